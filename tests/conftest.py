@@ -16,7 +16,7 @@ from tests.support.shortcuts import shortcuts
 from tests.support.tracker import INVENTED, ROOT, Tracker
 from tests.support.world import DAY, World
 
-pytest_plugins = ["tests.support.fetched"]
+pytest_plugins = ["tests.support.browser", "tests.support.fetched", "tests.support.webhook"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

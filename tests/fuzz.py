@@ -29,12 +29,12 @@ from tracker import settings
 from tracker.catalog import curated, names
 from tracker.catalog.catalog import Catalog
 from tracker.errors import TrackerError
+from tracker.importer.parts import parse
+from tracker.importer.records import Options
 from tracker.ingest import guards, rows
 from tracker.ingest.load import load
 from tracker.sources import FETCHED
 from tracker.sources.base import Download
-from tracker.sources.results.parts import parse
-from tracker.sources.results.records import Options
 from tracker.store import database
 from tracker.store.tables import Fetch, File
 

@@ -35,7 +35,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @cache
 def code_digest() -> str:
-    """Of all that an upgrade can change. Every cache key holds it."""
+    """A hash of the code, templates and data, so that an upgrade redraws the site."""
     digest = hashlib.sha256()
     for path in sorted({*PACKAGE.rglob("*.py"), *TEMPLATES.rglob("*.*"), *DATA.rglob("*.*")}):
         digest.update(path.read_bytes())

@@ -1,6 +1,7 @@
 """Text from users and sources, and hints for text that is wrong."""
 
 import difflib
+import hashlib
 import re
 from collections.abc import Iterable
 from datetime import date
@@ -30,6 +31,11 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 def one_line(text: object) -> str:
     """Text from a user or a source, fit for a title or a message."""
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", str(text)).split())
+
+
+def digest(*parts: object) -> str:
+    """A hash of values whose repr is the same in every run."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:

@@ -5,10 +5,9 @@ from scripts.starter.check import disagreements
 from scripts.starter.table import write
 from tracker import settings
 from tracker.errors import TrackerError
-from tracker.figures.judge import Judge, opened
-from tracker.figures.shelf import Shelf
+from tracker.figures.databases import Databases
+from tracker.figures.dataset import Dataset, opened
 from tracker.files import DATA
-from tracker.sources.starter import Starter
 from tracker.store.queries import Queries
 
 
@@ -18,7 +17,7 @@ def renew(home: settings.Settings, folder: Path = DATA) -> int:
         raise TrackerError(f"Use a home without {home.user_catalog.name}: a first run has none.")
     with opened(home) as full:
         print(f"Wrote {write(full, folder)} rows to {folder}.")
-        starter = Judge(Shelf(home, Queries(None), starter=Starter(folder)))
+        starter = Dataset(Databases(Queries(None), folder), home)
         wrong = disagreements(starter, full)
     for pair in wrong:
         print(f"{pair.question}\n  starter: {pair.starter}\n  full:    {pair.full}")

@@ -6,20 +6,21 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from scripts.starter.rows import distinct_views
-from tracker.analysis.match import Lineup, Match, Pool
 from tracker.analysis.reading import Reading
 from tracker.analysis.series import DAY, Series
 from tracker.analysis.views import ONE_GPU_BILLIONS, ONE_SERVER_BILLIONS
 from tracker.analysis.walk import walk
 from tracker.domain import Board
 from tracker.figures import roles
+from tracker.figures.crosschecks import crosschecks
+from tracker.figures.dataset import Dataset
 from tracker.figures.events import events
-from tracker.figures.judge import Judge
-from tracker.figures.matches import Matcher
-from tracker.figures.others import other_readings
-from tracker.figures.runnable import runnable
+from tracker.figures.gaps import summaries
 from tracker.figures.tasks import tasks
 from tracker.figures.verdicts import verdicts
+from tracker.match.matcher import matcher_of
+from tracker.match.rules import Lineup, Match, Pool
+from tracker.video.runnable import runnable
 
 SIZES = (None, ONE_SERVER_BILLIONS, ONE_GPU_BILLIONS, 10.0)  # those offered, and one that is not
 Answers = dict[str, Any]  # by question
@@ -31,23 +32,23 @@ class Pair(NamedTuple):
     full: Any
 
 
-def pairs(starter: Judge, full: Judge) -> Iterator[Pair]:
+def pairs(starter: Dataset, full: Dataset) -> Iterator[Pair]:
     """Each answer that the starter figures give, or must give, beside the full one."""
-    for board in starter.shelf.boards.values():
+    for board in starter.boards.values():
         yield from _of_board(starter, full, board)
-    asked: Callable[[Judge], Answers]
+    asked: Callable[[Dataset], Answers]
     for asked in (_verdicts, _events, _tasks, _others, _runnable):
         whole = asked(full)
         yield from (Pair(q, found, whole.get(q)) for q, found in asked(starter).items())
     yield from _matches(starter, full)
 
 
-def disagreements(starter: Judge, full: Judge) -> list[Pair]:
+def disagreements(starter: Dataset, full: Dataset) -> list[Pair]:
     return [pair for pair in pairs(starter, full) if pair.starter != pair.full]
 
 
-def _of_board(starter: Judge, full: Judge, board: Board) -> Iterator[Pair]:
-    held, whole = starter.history(board), full.history(full.shelf.boards[board.name])
+def _of_board(starter: Dataset, full: Dataset, board: Board) -> Iterator[Pair]:
+    held, whole = starter.histories.read(board), full.histories.read(full.boards[board.name])
     if board.sparse:  # it gives no mean, so the other days would only take time
         days = {snapshot.day for snapshot in held.snapshots}
         whole = replace(whole, snapshots=[s for s in whole.snapshots if s.day in days])
@@ -95,8 +96,8 @@ def _breaks(series: Series) -> object:
     return [(span.start, span.break_before) for span in series.spans if span.break_before]
 
 
-def _verdicts(judge: Judge) -> Answers:
-    found = verdicts(judge)
+def _verdicts(data: Dataset) -> Answers:
+    found = verdicts(data.boards, data.gaps, data.histories)
     answers: Answers = {f"parity on {c.board.name}": c.parity for c in found.parity.counts}
     answers["six months"] = found.six_months.holds, found.six_months.range_months
     answers |= {f"video under {video.view}": video.holds for video in found.video}
@@ -107,19 +108,22 @@ def _verdicts(judge: Judge) -> Answers:
     return answers
 
 
-def _events(judge: Judge) -> Answers:
-    found: Answers = {f"event {e.id}": (e.day, e.model.name) for e in events(judge)}
-    for board in judge.shelf.headlines:
+def _events(data: Dataset) -> Answers:
+    found: Answers = {
+        f"event {e.id}": (e.day, e.model.name)
+        for e in events(data.featured, data.gaps, data.histories)
+    }
+    for board in data.boards.headlines:
         if board.dates_events:
             found[f"records of {board.name}"] = [
                 (r.holder.name, r.since, r.until, r.matched_by and r.matched_by.name, r.retired)
-                for r in judge.figures(board).records
+                for r in data.gaps.figures(board).records
             ]
     return found
 
 
-def _tasks(judge: Judge) -> Answers:
-    found = tasks(judge)
+def _tasks(data: Dataset) -> Answers:
+    found = tasks(summaries(data.boards, data.gaps), data.gaps)
     answers: Answers = {f"category {r.board.name}": _reading(r) for r in found.categories}
     answers |= {f"category {b.name}": why for b, why in found.omitted_categories.items()}
     if lags := found.lags:
@@ -129,8 +133,8 @@ def _tasks(judge: Judge) -> Answers:
     return answers
 
 
-def _others(judge: Judge) -> Answers:
-    found = other_readings(judge)
+def _others(data: Dataset) -> Answers:
+    found = crosschecks(data.gaps.figures(data.boards[roles.INDEX]), data.histories)
     answers: Answers = {f"definition: {d.title}, {d.by}": d for d in found.definitions}
     if series := found.china_behind_us:
         days = (series.day - n * DAY for n in range(0, 1200, 7))
@@ -138,22 +142,23 @@ def _others(judge: Judge) -> Answers:
     return answers
 
 
-def _runnable(judge: Judge) -> Answers:
+def _runnable(data: Dataset) -> Answers:
+    catalog = data.catalogs.of(data.boards[roles.VIDEO])
     return {
         f"{task.task} to run under {view}": (
             [(choice.rated.name, choice.closed_wins) for choice in task.best],
             [model.name for model in task.newer],
         )
-        for view, found in runnable(judge).items()
+        for view, found in runnable(data.boards, data.gaps, catalog).items()
         for task in found
     }
 
 
-def _matches(starter: Judge, full: Judge) -> Iterator[Pair]:
+def _matches(starter: Dataset, full: Dataset) -> Iterator[Pair]:
     """Counts and the cheapest are said to be among the models held, so they are not asked."""
     for name in (roles.INDEX, roles.VIDEO):
         held, lineup = _newest_lineup(starter, name), _newest_lineup(full, name)
-        for view in distinct_views(full.history(lineup.board, newest=1), SIZES):
+        for view in distinct_views(full.histories.read(lineup.board, newest=1), SIZES):
             ours, theirs = Pool(held, view), Pool(lineup, view)
             for key in (contender.model.key for contender in held.closed):
                 yield Pair(
@@ -163,9 +168,9 @@ def _matches(starter: Judge, full: Judge) -> Iterator[Pair]:
                 )
 
 
-def _newest_lineup(judge: Judge, board: str) -> Lineup:
-    matcher = Matcher(judge)
-    newest, *_ = matcher.standings(judge.shelf.boards[board])
+def _newest_lineup(data: Dataset, board: str) -> Lineup:
+    matcher = matcher_of(data)
+    newest, *_ = matcher.standings(data.boards[board])
     return matcher.lineup(newest)
 
 

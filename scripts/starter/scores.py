@@ -16,8 +16,9 @@ from tracker.analysis.tasks import open_leaders
 from tracker.analysis.views import EVERY_MODEL, Role
 from tracker.domain import LISTING, SCORE, Board, Entry, History, Side, Snapshot
 from tracker.figures import roles
-from tracker.figures.judge import Judge
-from tracker.figures.others import as_countries
+from tracker.figures.crosschecks import as_countries
+from tracker.figures.dataset import Dataset
+from tracker.figures.gaps import summaries
 from tracker.figures.tasks import tasks
 
 BEST_OPEN = 25  # on the index, so that a recent closed model has all of its matches
@@ -34,9 +35,9 @@ WELL_KNOWN = [
 class Choice:
     """The rows taken from one board so far."""
 
-    def __init__(self, judge: Judge, name: str) -> None:
-        self.board = judge.shelf.board(name)
-        self.history, self.figures = judge.history(self.board), judge.figures(self.board)
+    def __init__(self, data: Dataset, name: str) -> None:
+        self.board = data.boards.named(name)
+        self.history, self.figures = data.histories.read(self.board), data.gaps.figures(self.board)
         self.series, self.newest = self.figures.series, self.history.snapshots[-1]
         self.rankings = [Ranking(self.history, view) for view in distinct_views(self.history)]
         self.rows: dict[date, set[Entry]] = defaultdict(set)
@@ -90,20 +91,20 @@ class Choice:
         return [snapshot.day, *(day for day in ranking.weights_days if snapshot.day < day <= last)]
 
 
-def choose(judge: Judge, priced: Set[str]) -> list[History]:
+def choose(data: Dataset, priced: Set[str]) -> list[History]:
     """`priced` are the keys of the models that have a price."""
-    known = {judge.catalog.key(name) for name in WELL_KNOWN}
-    index = _index(judge, priced, known)
+    known = {data.catalogs.main.key(name) for name in WELL_KNOWN}
+    index = _index(data, priced, known)
     ranked = index.figures.ranked["open"]
-    lags = tasks(judge).lags
+    lags = tasks(summaries(data.boards, data.gaps), data.gaps).lags
     own = [lag.board for lag in (lags.benchmarks if lags else ()) if not lag.board.publisher]
-    boards, categories = judge.shelf.boards, [f"{roles.CATEGORIES}/{c}" for c in CATEGORIES]
+    boards, categories = data.boards, [f"{roles.CATEGORIES}/{c}" for c in CATEGORIES]
     choices = [
         index,
-        *(_video(judge, name, known) for name in roles.VIDEO_TASKS if name in boards),
-        *(_text(judge, name) for name in (roles.LONG_TREND, roles.CATEGORIES)),
-        *(_category(judge, name, ranked) for name in categories if name in boards),
-        *(_benchmark(judge, board, ranked, lags.first_day) for board in own if lags),
+        *(_video(data, name, known) for name in roles.VIDEO_TASKS if name in boards),
+        *(_text(data, name) for name in (roles.LONG_TREND, roles.CATEGORIES)),
+        *(_category(data, name, ranked) for name in categories if name in boards),
+        *(_benchmark(data, board, ranked, lags.first_day) for board in own if lags),
     ]
     for choice in choices:
         if choice.board.capability:  # for the head-to-head of a match
@@ -114,8 +115,8 @@ def choose(judge: Judge, priced: Set[str]) -> list[History]:
     return [choice.excerpt() for choice in choices]
 
 
-def _index(judge: Judge, priced: Set[str], known: Set[str]) -> Choice:
-    choice = Choice(judge, roles.INDEX)
+def _index(data: Dataset, priced: Set[str], known: Set[str]) -> Choice:
+    choice = Choice(data, roles.INDEX)
     ranked, newest = choice.figures.ranked, choice.newest
     choice.every_view(newest)
     countries = Ranking(as_countries(choice.history), EVERY_MODEL)
@@ -133,8 +134,8 @@ def _index(judge: Judge, priced: Set[str], known: Set[str]) -> Choice:
     return choice
 
 
-def _video(judge: Judge, name: str, known: Set[str]) -> Choice:
-    choice = Choice(judge, name)
+def _video(data: Dataset, name: str, known: Set[str]) -> Choice:
+    choice = Choice(data, name)
     ranked, snapshots = choice.figures.ranked, choice.history.snapshots
     for snapshot in snapshots if choice.board.headline else snapshots[-1:]:
         choice.every_view(snapshot)
@@ -166,8 +167,8 @@ def _show_break(choice: Choice, before: Snapshot, after: Snapshot) -> None:
         choice.models(snapshot, set(typical[: breaks.MIN_MODELS]))
 
 
-def _text(judge: Judge, name: str) -> Choice:
-    choice = Choice(judge, name)
+def _text(data: Dataset, name: str) -> Choice:
+    choice = Choice(data, name)
     series = choice.series
     days = PARITY_DAYS if name == roles.LONG_TREND else 1
     readings = [
@@ -182,8 +183,8 @@ def _text(judge: Judge, name: str) -> Choice:
     return choice
 
 
-def _category(judge: Judge, name: str, index_open: list[Rated]) -> Choice:
-    choice = Choice(judge, name)
+def _category(data: Dataset, name: str, index_open: list[Rated]) -> Choice:
+    choice = Choice(data, name)
     leading = _keys(open_leaders(index_open, choice.series.day))
     ranked = choice.figures.ranked["open"]
     shown = next((rated for rated in ranked if rated.model.key in leading), ranked[0])
@@ -192,9 +193,9 @@ def _category(judge: Judge, name: str, index_open: list[Rated]) -> Choice:
     return choice
 
 
-def _benchmark(judge: Judge, board: Board, index_open: list[Rated], first_day: date) -> Choice:
+def _benchmark(data: Dataset, board: Board, index_open: list[Rated], first_day: date) -> Choice:
     """Enough for the year that all benchmarks share, and for the benchmark's own last year."""
-    choice = Choice(judge, board.name)
+    choice = Choice(data, board.name)
     series, ranked = choice.series, choice.figures.ranked["open"]
     days = [reading.day for reading in series.daily(first_day, series.day)]
     # For each day, one of the leading models that it had rated.

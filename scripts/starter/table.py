@@ -1,4 +1,4 @@
-"""The chosen scores, prices and facts as the files that tracker/sources/starter.py reads."""
+"""The chosen scores, prices and facts as the files that tracker/store/starter.py reads."""
 
 import csv
 import json
@@ -13,9 +13,9 @@ from tracker.catalog.claims import rank
 from tracker.domain import Board, History, Listing, Model, Price, Sighting
 from tracker.errors import TrackerError
 from tracker.figures import roles
-from tracker.figures.judge import Judge
+from tracker.figures.dataset import Dataset
 from tracker.sources import arena, epoch, models_dev
-from tracker.sources.starter import BOARDS, FIGURES
+from tracker.store.starter import BOARDS, FIGURES
 
 MAX_ROWS = 1000
 SOURCES = [epoch.SOURCE.name, arena.SOURCE.name, models_dev.SOURCE.name]  # whose terms allow it
@@ -26,19 +26,19 @@ COLUMNS = ["board", "day", "name", *SCORED, *PRICED, *Listing._fields[1:], *SEEN
 Row = dict[str, Any]
 
 
-def write(judge: Judge, folder: Path) -> int:
+def write(data: Dataset, folder: Path) -> int:
     """Returns the number of rows."""
-    catalog = judge.catalog
-    listed = [p for p in judge.shelf.queries.prices(models_dev.SOURCE.name) if _is_sold(p)]
+    catalog = data.catalogs.main
+    listed = [p for p in data.queries.prices(models_dev.SOURCE.name) if _is_sold(p)]
     # Where two names are one model, the longer names it more exactly.
     prices = {catalog.key(p.name): p for p in sorted(listed, key=lambda p: len(p.name))}
-    if not prices or any(board.starter for board in judge.shelf.boards.values()):
+    if not prices or any(board.starter for board in data.boards.values()):
         raise TrackerError(f"Fetch all of {', '.join(SOURCES)} into this home first.")
-    histories = choose(judge, prices.keys())
+    histories = choose(data, prices.keys())
     rows: list[Row] = []
     held: dict[str, list[Sighting]] = {}
     for history in histories:
-        for row, sighting in _scores(judge, history):
+        for row, sighting in _scores(data, history):
             rows.append(row)
             if sighting:
                 held.setdefault(catalog.key(sighting.listing.name), []).append(sighting)
@@ -60,7 +60,7 @@ def write(judge: Judge, folder: Path) -> int:
         writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
-    lines = ",\n".join(json.dumps(_board(history), default=str) for history in histories)
+    lines = ",\n".join(json.dumps(_board(history.board)) for history in histories)
     (folder / BOARDS).write_text(f"[\n{lines}\n]\n", encoding="utf-8")
     return len(rows)
 
@@ -69,15 +69,15 @@ def _is_sold(price: Price) -> bool:
     return bool(price.usd_per_million_input and price.usd_per_million_output)
 
 
-def _scores(judge: Judge, history: History) -> Iterator[tuple[Row, Sighting | None]]:
-    board, listings = history.board, judge.shelf.listings(history.board)
+def _scores(data: Dataset, history: History) -> Iterator[tuple[Row, Sighting | None]]:
+    board, listings = history.board, data.histories.listings(history.board)
     for snapshot in history.snapshots:
         where = {"board": board.name, "day": snapshot.day}
         if not snapshot.entries:
             yield where, None
         for id_, *figures in sorted(snapshot.entries, key=lambda e: (-e[1], listings[e[0]].name)):
             listing = listings[id_]
-            seen = judge.catalog.sightings(judge.catalog.key(listing.name))
+            seen = data.catalogs.main.sightings(data.catalogs.main.key(listing.name))
             own = [
                 s
                 for s in seen
@@ -133,13 +133,11 @@ def _differences(one: Model, other: Model) -> int:
     return sum(getattr(one, fact) != getattr(other, fact) for fact in facts)
 
 
-def _board(history: History) -> Row:
+def _board(board: Board) -> Row:
     stored = ("refitted", "interval_level", "capability", "ceiling", "superseded_by", "sparse")
-    days = [snapshot.day for snapshot in history.snapshots if snapshot.entries]
-    facts = {
+    return {
         field.name: value
         for field in fields(Board)
-        if (value := getattr(history.board, field.name))
+        if (value := getattr(board, field.name))
         if field.default is MISSING or field.name in stored
     }
-    return {"board": facts, "snapshots": len(days), "first_day": days[0], "last_day": days[-1]}

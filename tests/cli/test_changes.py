@@ -3,26 +3,18 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-import pytest
-
 from tests.support.tracker import INVENTED
 from tests.support.world import LLMS, Made, World
-from tracker.analysis.views import View
-from tracker.domain import Tier
-from tracker.figures.shelf import BoardView, Shelf
+
+INDEX = 'board = "epoch/eci"\n'
 
 
 def titles(tracker, *args):
     return {item["title"]: item for item in tracker.json("changes", *args)}
 
 
-@pytest.fixture
-def feature(monkeypatch):
-    def choose(*chosen):
-        featured = property(lambda shelf: [BoardView(shelf.boards[n], v) for n, v in chosen])
-        monkeypatch.setattr(Shelf, "featured", featured)
-
-    return choose
+def feature(tracker, *headlines):
+    tracker.write("config.toml", "".join(f"[[headline]]\n{keys}\n" for keys in headlines))
 
 
 def test_changes_lists_the_feeds_events_from_a_day_on(invented):
@@ -54,10 +46,10 @@ def test_a_leading_open_release_is_listed_though_its_weights_came_on_the_day(tra
     assert not [title for title in found if "Creek 10" in title or "Puddle" in title]
 
 
-def test_events_follow_the_featured_views(invented, feature):
-    usual = titles(invented)
-    feature(("epoch/gpqa-diamond", View()), ("epoch/eci", View(Tier.PERMISSIVE)))
-    found = titles(invented)
+def test_events_follow_the_featured_views(updated):
+    usual = titles(updated)
+    feature(updated, 'board = "epoch/gpqa-diamond"', f'{INDEX}tier = "permissive"')
+    found = titles(updated)
     assert {item["board"] for item in found.values()} == {"epoch/gpqa-diamond", "epoch/eci"}
     assert [title for title in found if title.startswith("Meadow 3 matches Castle 3 on GPQA")]
     assert not [title for title in found if "River 1" in title and "Index" in title]
@@ -67,11 +59,11 @@ def test_events_follow_the_featured_views(invented, feature):
     assert found[closed]["id"] == usual[closed]["id"]
 
 
-def test_a_flag_overrides_its_part_of_a_featured_view(invented, feature):
+def test_a_flag_overrides_its_part_of_a_featured_view(updated):
     def views(*flags):
-        return [(r["tier"], r["max_params_billions"]) for r in invented.json("gap", *flags)]
+        return [(r["tier"], r["max_params_billions"]) for r in updated.json("gap", *flags)]
 
-    feature(("epoch/eci", View(Tier.PERMISSIVE, None, 500)), ("epoch/eci", View(Tier.COMMERCIAL)))
+    feature(updated, f'{INDEX}tier = "permissive"\nmax_params = 500', f'{INDEX}tier = "commercial"')
     assert views() == [("permissive", 500), ("commercial", None)]
     assert views("--tier", "any") == [("any", 500), ("any", None)]
     assert views("--max-params", 40) == [("permissive", 40), ("commercial", 40)]

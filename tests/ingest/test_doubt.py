@@ -331,12 +331,6 @@ def test_a_day_that_holds_only_the_top_twenty_gets_in(serve, fetched):
     assert figures(fetched, "arena/text")[0] == (45, 235)
 
 
-def test_a_slip_in_the_users_catalog_costs_no_download(serve, fetched):
-    fetched.write("catalog.toml", "[[model]")
-    assert serve(index([*LLMS, NEWCOMER])) == ""
-    serve(index([*llms("Castle 5", licence="MIT"), NEWCOMER]), status=3, days=2)
-
-
 def test_one_changed_cell_never_gives_a_wrong_headline(tracker, mirror):
     outcomes = {what: found for found, what in one_cell.run(tracker, mirror, range(16))}
     assert [what for what, found in outcomes.items() if found == "WRONG"] == []

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from tracker.analysis.views import EVERY_MODEL
 from tracker.analysis.walk import walk
 from tracker.domain import ELO, Board, Dated, Entrant, History, Model, Side, Snapshot
-from tracker.figures.boards import board_figures
+from tracker.figures.gaps import board_figures
 
 START = date(2024, 1, 1)
 

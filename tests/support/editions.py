@@ -4,26 +4,30 @@ from contextlib import ExitStack, contextmanager
 from pkgutil import iter_modules, resolve_name
 from unittest import mock
 
+from tracker.match import pages as match_pages
 from tracker.report import pages
 from tracker.report.charts.render import Renderer
+from tracker.video import pages as video_pages
 
 NEEDED = ("overview", "changes", "reference")
 LEADER = '[[model]]\nname = "Castle 4"\nrelease_date = "{}"\nevidence = "https://example.org"\n'
 
 
 def no_pngs():
-    return mock.patch.object(Renderer, "png", lambda *_: lambda: b"blank")
+    return mock.patch.object(Renderer, "png", lambda *_: b"blank")
 
 
 @contextmanager
 def few_pages(*more):
-    """`more` names other modules of pages to write."""
+    """`more` names other modules of the report's pages to write."""
     with ExitStack() as stack:
         stack.enter_context(no_pngs())
         for found in iter_modules(pages.__path__):
             module = resolve_name(f"{pages.__name__}.{found.name}")
-            if found.name not in (*NEEDED, *more) and hasattr(module, "write"):
+            if found.name not in (*NEEDED, *more):
                 stack.enter_context(mock.patch.object(module, "write"))
+        for module in (match_pages, video_pages):
+            stack.enter_context(mock.patch.object(module, "write"))
         yield
 
 

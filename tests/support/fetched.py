@@ -8,22 +8,11 @@ from dataclasses import replace
 import pytest
 
 from tests.support.server import KEY, Mirror
-from tests.support.tracker import SOURCES
 from tests.support.world import DAY, LLMS, World, as_csv
 from tracker.ingest import retries
-from tracker.sources import FETCHED, arena_archive
+from tracker.sources import arena_archive
 
 CERTIFICATES = ssl.create_default_context()
-# A source that the shared mirrors do not serve is fetched only in its own test file.
-SERVED = {*SOURCES, arena_archive.SOURCE.name, "hub"}
-NEWCOMERS = {name: FETCHED.pop(name) for name in list(FETCHED) if name not in SERVED}
-
-
-@pytest.fixture(autouse=True)
-def newcomer(request, monkeypatch):
-    name = request.path.stem.removeprefix("test_").replace("_", "-")
-    if name in NEWCOMERS:
-        monkeypatch.setitem(FETCHED, name, NEWCOMERS[name])
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +43,7 @@ def fetched(tracker, mirror, once, archive_files):
     def fill(made):
         with Mirror(World().files() | archive_files, DAY) as server:
             made.env |= {"GAPTRACKER_MIRROR": server.url, "GAPTRACKER_AA_API_KEY": KEY}
-            made("fetch", *(f"--source={name}" for name in FETCHED if name in SERVED))
+            made("fetch")
 
     shutil.copytree(once("fetched", fill).home, tracker.home)
     mirror.files |= archive_files

@@ -11,8 +11,7 @@ from tracker.analysis.views import View
 from tracker.analysis.walk import current_day
 from tracker.cli.common import load_settings
 from tracker.domain import Tier
-from tracker.figures.judge import opened
-from tracker.figures.notices import notices
+from tracker.figures.dataset import opened
 
 
 @dataclass
@@ -29,10 +28,10 @@ def headlines(tracker):
     with mock.patch.dict(os.environ, tracker.environment(), clear=True):
         settings = load_settings()
     found = {}
-    with opened(settings) as judge:
-        said = notices(judge.shelf)
-        for board in judge.shelf.headlines:
-            history = judge.history(board)
+    with opened(settings) as data:
+        said = data.notices
+        for board in data.boards.headlines:
+            history = data.histories.read(board)
             day, kinds = current_day(history), [n.kind for n in said.about_boards([board])]
             for tier in Tier:
                 ranking = Ranking(history, View(tier))

@@ -12,11 +12,15 @@ from pathlib import Path
 from unittest import mock
 
 from tracker.cli import main
+from tracker.sources import FETCHED
 
 ROOT = Path(__file__).parents[2]
 # All but the Arena archive, whose pinned hashes no invented file can have.
-SOURCES = ("arena", "epoch", "vbench", "openrouter", "models-dev", "aa", "hub")
-INVENTED = [f"--source={name}" for name in SOURCES]
+INVENTED = [f"--source={name}" for name in FETCHED if name != "arena-archive"]
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
 @dataclass

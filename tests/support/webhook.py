@@ -47,7 +47,7 @@ def webhook():
 @pytest.fixture
 def no_site(monkeypatch):
     """For tests that update many times, and read no page."""
-    monkeypatch.setattr("tracker.scheduler.update.build_site", lambda *_: None)
+    monkeypatch.setattr("tracker.update.build", lambda *_: None)
 
 
 def files_holding(folder, text):

@@ -6,10 +6,12 @@ import json
 import zipfile
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from importlib import import_module
 
 import polars as pl
 
 from tests.support.server import HUB
+from tracker.sources import FETCHED
 
 DAY = date(2026, 9, 1)
 ARENA_DAYS = [date(2026, 3, 1), date(2026, 6, 1), date(2026, 7, 1), date(2026, 8, 1), DAY]
@@ -214,7 +216,7 @@ class World:
             for m in videos
             if not m.is_open
         ]
-        return {
+        return _files_in_tests() | {
             arena_path("text"): as_parquet(arena_rows(llms, days)),
             arena_path("text_style_control"): as_parquet(
                 arena_rows(llms, days, ("overall", "math"))
@@ -234,6 +236,12 @@ class World:
             f"{AA}/language/models/free?page=2": as_json(aa_language(llms[5:], page=2)),
             **{f"{AA}/media/{name}/models/free": as_json(aa_video(videos)) for name in AA_VIDEO},
         }
+
+
+def _files_in_tests():
+    """A source's test file may give its own invented files, as FILES."""
+    tests = (import_module(f"tests.sources.test_{name.replace('-', '_')}") for name in FETCHED)
+    return {path: body for test in tests for path, body in getattr(test, "FILES", {}).items()}
 
 
 def every(days, first, last):

@@ -1,12 +1,13 @@
 """Prints the catalog for `models`."""
 
+from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from tracker.cli.common import print_json, print_table, say
-from tracker.domain import Model
-from tracker.figures.judge import Judge
-from tracker.figures.review import review
+from tracker.catalog.catalog import Catalog
+from tracker.domain import Model, Price
+from tracker.figures.review import Item
+from tracker.output import print_json, print_table, say
 from tracker.report import wording
 
 # A field of Model: its name in JSON, which is also its key in catalog.toml where it has one.
@@ -45,8 +46,7 @@ def show_list(models: list[Model], as_json: bool) -> None:
     print_table([("Model", "Openness", "Released", "Size", "Licence"), *rows])
 
 
-def show_model(judge: Judge, key: str, as_json: bool) -> None:
-    catalog = judge.catalog
+def show_model(catalog: Catalog, key: str, listed: list[Price], as_json: bool) -> None:
     model, claims = catalog.model(key), catalog.claims(key)
     contradicting = [other for _, other in catalog.conflicts(key)]
     evidence = []
@@ -58,7 +58,7 @@ def show_model(judge: Judge, key: str, as_json: bool) -> None:
                 | {"conflict": claim in contradicting, "origin": claim.origin}
                 | {"evidence": claim.evidence, "note": claim.note}
             )
-    prices = [price for price in judge.shelf.prices if catalog.key(price.name) == key]
+    prices = [price for price in listed if catalog.key(price.name) == key]
     if as_json:
         more = {"names": catalog.names(key), "evidence": evidence}
         print_json(_as_json(model) | more | {"prices": [price._asdict() for price in prices]})
@@ -83,8 +83,7 @@ def show_model(judge: Judge, key: str, as_json: bool) -> None:
         say(f"Price: {amount} [{price.source}, {price.day}]")
 
 
-def show_review(judge: Judge, as_json: bool) -> None:
-    items = review(judge)
+def show_review(items: list[Item], user_file: Path, as_json: bool) -> None:
     if as_json:
         print_json([item._asdict() for item in items])
         return
@@ -93,6 +92,6 @@ def show_review(judge: Judge, as_json: bool) -> None:
         if item.paste:
             say("\n" + indent(item.paste, "    ") + "\n")
     if any(item.paste for item in items):
-        say(f"Paste indented lines into {judge.shelf.settings.user_catalog}, and fill them in.")
+        say(f"Paste indented lines into {user_file}, and fill them in.")
     if not items:
         say("Nothing needs review.")

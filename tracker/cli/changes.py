@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from tracker.cli.common import Json, load_settings, parse_day, print_json, print_table
+from tracker.cli.common import Json, load_settings, parse_day
+from tracker.output import print_json, print_table
 from tracker.progress import log
 
 
@@ -16,16 +17,20 @@ def changes(
     as_json: Json = False,
 ) -> None:
     """List new leaders, matched records and released weights, the newest first."""
+    from tracker.figures.dataset import opened
     from tracker.figures.events import events
-    from tracker.figures.judge import opened
     from tracker.report import exports, wording
     from tracker.report.news import data_ends, news
     from tracker.report.tables import event_row
 
     first = date.min if since is None else parse_day(since, "--since")
-    with opened(load_settings()) as judge:
-        items = [item for item in news(events(judge)) if item.day >= first]
-        followed = [judge.series(board, view) for board, view in judge.shelf.featured]
+    with opened(load_settings()) as data:
+        items = [
+            item
+            for item in news(events(data.featured, data.gaps, data.histories))
+            if item.day >= first
+        ]
+        followed = [data.gaps.series(board, view) for board, view in data.featured]
     if as_json:
         print_json(
             [

@@ -1,9 +1,7 @@
-"""What the commands share: options, settings and printing."""
+"""What the commands share: their options and the settings."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +9,6 @@ from typer import Option
 
 from tracker.domain import Tier
 from tracker.errors import UsageError
-from tracker.progress import printable
 
 if TYPE_CHECKING:
     from tracker.analysis.views import View
@@ -56,18 +53,3 @@ def parse_view(tier: Tier, code: str | None, max_params: float | None = None) ->
         return View(tier, None if code is None else region(code), max_params)
     except ValueError as error:
         raise UsageError(f"--region {code!r}: {error}.") from None
-
-
-def say(text: str = "") -> None:
-    print(printable(text))
-
-
-def print_json(content: object) -> None:
-    print(json.dumps(content, indent=2, default=lambda value: value.isoformat()))
-
-
-def print_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
-    cells = [["-" if cell in (None, "") else str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        say(indent + "  ".join(map(str.ljust, row, widths)).rstrip())

@@ -7,8 +7,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from tracker.cli.common import Json, load_settings, print_json, print_table, say
+from tracker.cli.common import Json, load_settings
 from tracker.errors import TrackerError
+from tracker.output import print_json, print_table, say
 from tracker.progress import log
 
 
@@ -19,7 +20,7 @@ def editions(
     as_json: Json = False,
 ) -> None:
     """List the frozen editions of the headline figures, or print one."""
-    from tracker.report.editions.content import url
+    from tracker.editions.content import url
     from tracker.store.editions import opened
 
     settings = load_settings()
@@ -54,7 +55,7 @@ def _meant(name: str, ids: list[str]) -> str:
 
 
 def _show(text: str, address: str, as_json: bool) -> None:
-    from tracker.report.editions.content import findings
+    from tracker.editions.content import findings
 
     if as_json:
         # The file's own bytes, whatever the terminal's encoding.

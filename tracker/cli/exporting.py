@@ -14,11 +14,10 @@ from tracker.cli.common import (
     load_settings,
     parse_day,
     parse_view,
-    print_json,
-    say,
 )
 from tracker.domain import Tier
 from tracker.errors import NoReadingError, UsageError
+from tracker.output import print_json, say
 from tracker.progress import log
 
 
@@ -34,8 +33,7 @@ def series(
     as_json: Json = False,
 ) -> None:
     """Print a reading for each covered day, as CSV."""
-    from tracker.figures.judge import opened, opened_for
-    from tracker.figures.notices import notices
+    from tracker.figures.dataset import opened
     from tracker.report import exports, wording
     from tracker.report.sheets import as_csv
 
@@ -44,17 +42,16 @@ def series(
     last = date.max if to is None else parse_day(to, "--to")
     if first > last:
         raise UsageError(f"--from {first} is after --to {last}. Swap them.")
-    if not boards:
-        with opened(settings) as judge:
-            boards = [board.name for board in judge.shelf.headlines]
     rows = []
-    for name in dict.fromkeys(boards):
-        with opened_for(settings, name) as (judge, board):
-            found = list(exports.daily_rows(judge.series(board, view), first, last))
-            notes = wording.about(board, notices(judge.shelf))
-        for note in notes if found else ["no reading on these days, in this view"]:
-            log.warning("%s: %s", board.name, note)
-        rows += found
+    with opened(settings, private=True) as everything:
+        named = [everything.boards.named(name) for name in boards or ()]
+        for board in dict.fromkeys(named or everything.public.boards.headlines):
+            data = everything.for_board(board)
+            found = list(exports.daily_rows(data.gaps.series(board, view), first, last))
+            notes = wording.about(board, data.notices)
+            for note in notes if found else ["no reading on these days, in this view"]:
+                log.warning("%s: %s", board.name, note)
+            rows += found
     if not rows:
         raise NoReadingError("There is no reading to print. `gaptracker gap BOARD` says why.")
     if as_json:
@@ -70,14 +67,14 @@ def export(
     ] = False,
 ) -> None:
     """Write the judged figures to one SQLite file, as tidy tables."""
+    from tracker.figures.dataset import opened
     from tracker.figures.export import exported
-    from tracker.figures.judge import opened
     from tracker.report.tables import tables
     from tracker.store import tidy
 
     target = file.expanduser()
     tidy.check(target)
-    with opened(load_settings(), private) as judge:
-        figures = exported(judge)
+    with opened(load_settings(), private) as data:
+        figures = exported(data)
     counts = tidy.write(target, tables(figures))
     say(f"Wrote {', '.join(f'{count:,} {name}' for name, count in counts.items())} to {file}")

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from tracker.cli.common import load_settings, parse_day, say
+from tracker.cli.common import load_settings, parse_day
 from tracker.errors import UsageError
+from tracker.output import say
 
 Column = Annotated[
     str | None, Option(metavar="HEADER", help="If it cannot be told from the header.")
@@ -83,9 +84,9 @@ def import_(
     encoding: Annotated[str | None, Option(help="Such as cp1250, if it is not detected.")] = None,
 ) -> None:
     """Add your own results as a private board."""
-    from tracker.cli import import_report
-    from tracker.ingest import importing
-    from tracker.sources.results.records import Options
+    from tracker.importer import plan as importing
+    from tracker.importer import summary
+    from tracker.importer.records import Options
     from tracker.store.lock import one_writer
 
     options = Options(
@@ -120,8 +121,8 @@ def import_(
     if not dry_run:
         with one_writer(settings):  # only now, as a refused file must not make a home
             is_new = importing.store(settings, plan)
-        outcome = import_report.outcome(plan, is_new)
-    for line in import_report.lines(plan, adds=add or bool(results.tool)):
+        outcome = summary.outcome(plan, is_new)
+    for line in summary.lines(plan, adds=add or bool(results.tool)):
         say(line)
     say(outcome)
 
@@ -132,7 +133,7 @@ def remove(
     ],
 ) -> None:
     """Remove one of your own boards, with all its days and its task boards."""
-    from tracker.ingest import importing
+    from tracker.importer import plan as importing
     from tracker.store.lock import one_writer
 
     if "/" in board and not board.strip().lower().startswith("local/"):

@@ -4,18 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tracker.cli.common import (
-    Json,
-    MaxParams,
-    RegionOption,
-    load_settings,
-    parse_day,
-    parse_view,
-    print_json,
-    print_table,
-)
+from tracker.cli.common import Json, MaxParams, RegionOption, load_settings, parse_day, parse_view
 from tracker.domain import Labels, Tier
 from tracker.errors import TrackerError, UsageError
+from tracker.output import print_json, print_table
 
 
 def gap(
@@ -46,11 +38,11 @@ def gap(
 
 def boards(as_json: Json = False) -> None:
     """List what is tracked."""
-    from tracker.figures.judge import opened
+    from tracker.figures.dataset import opened
     from tracker.report.tables import board_row
 
-    with opened(load_settings(), private=True) as judge:
-        stored = list(judge.shelf.stored.values())
+    with opened(load_settings(), private=True) as data:
+        stored = list(data.boards.stored.values())
     flags = ("headline", "private", "starter")
     if as_json:
         print_json(list(map(board_row, stored)))
@@ -71,16 +63,22 @@ def models(
 ) -> None:
     """Show how models are classed, and why."""
     from tracker.cli import catalog
-    from tracker.figures.judge import opened
+    from tracker.figures import review as reviews
+    from tracker.figures.dataset import opened
+    from tracker.figures.gaps import summaries
 
     if name and review:
         raise UsageError("Give a name or --review, not both.")
-    with opened(load_settings()) as judge:
+    settings = load_settings()
+    with opened(settings) as data:
+        known = data.catalogs.main
         if review:
-            catalog.show_review(judge, as_json)
-        elif name and judge.catalog.knows(key := judge.catalog.key(name)):
-            catalog.show_model(judge, key, as_json)
-        elif found := judge.catalog.search(name or ""):
+            summarised, doubts = summaries(data.boards, data.gaps), data.notices.doubts
+            items = reviews.review(known, summarised, doubts, data.gaps, data.histories)
+            catalog.show_review(items, settings.user_catalog, as_json)
+        elif name and known.knows(key := known.key(name)):
+            catalog.show_model(known, key, data.prices, as_json)
+        elif found := known.search(name or ""):
             catalog.show_list(found, as_json)
         else:
             raise TrackerError(f"No model matches {name!r}. `gaptracker models` lists them all.")

@@ -23,10 +23,10 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Print which open models can replace a model."""
-    from tracker.cli import matches
+    from tracker.match import terminal
 
     view = parse_view(tier, region, max_params)
-    matches.show_match(load_settings(), " ".join(model), board, view, as_json)
+    terminal.show_match(load_settings(), " ".join(model), board, view, as_json)
 
 
 def compare(
@@ -38,9 +38,9 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Print two models' scores on every board that rated both."""
-    from tracker.cli import matches
+    from tracker.match import terminal
 
-    matches.show_comparison(load_settings(), one, other, private=private, as_json=as_json)
+    terminal.show_comparison(load_settings(), one, other, private=private, as_json=as_json)
 
 
 def cost(
@@ -58,21 +58,21 @@ def cost(
     as_json: Json = False,
 ) -> None:
     """Print what that much video costs to generate, model by model."""
-    from tracker.analysis.costs import Film
-    from tracker.cli import costs
+    from tracker.video import terminal
+    from tracker.video.costs import Film
 
     if not 0 < minutes < MOST:
         raise UsageError("--minutes takes a length above 0 and under a billion, such as 180.")
     if not 1 <= takes < MOST:
         raise UsageError("--takes takes a number from 1 and under a billion, such as 5.")
     view, prices = parse_view(tier, region, max_params), _gpu_prices(gpu_price or [])
-    costs.show(load_settings(), Film(minutes, takes), prices, view, as_json)
+    terminal.show(load_settings(), Film(minutes, takes), prices, view, as_json)
 
 
 def _gpu_prices(texts: list[str]) -> dict[str, float]:
     """A price with no GPU's name is for all of them."""
-    from tracker.figures.costs import gpus
     from tracker.sources.labels import squash
+    from tracker.video.costs import gpus
 
     known = {squash(name): name for name in gpus()}
     found: dict[str, float] = {}

@@ -8,16 +8,15 @@ from tracker.analysis.reading import Reading
 from tracker.analysis.series import Series
 from tracker.analysis.views import View
 from tracker.analysis.walk import walk
-from tracker.cli.common import print_json, print_table, say
 from tracker.domain import Board, Labels
+from tracker.editions import content
+from tracker.editions.citable import may_enter
 from tracker.errors import NoReadingError, TrackerError
 from tracker.figures import review
-from tracker.figures.editions import may_enter
-from tracker.figures.judge import Judge, opened, opened_for
-from tracker.figures.notices import notices
+from tracker.figures.dataset import Dataset, opened
+from tracker.output import print_json, print_table, say
 from tracker.progress import log
 from tracker.report import exports, wording
-from tracker.report.editions import content
 from tracker.settings import Settings
 from tracker.store import editions
 
@@ -39,7 +38,7 @@ class Question(NamedTuple):
         return self._replace(view=view)
 
 
-class Answer(NamedTuple):
+class Result(NamedTuple):
     series: Series
     reading: Reading
     catalog_hash: str
@@ -47,55 +46,50 @@ class Answer(NamedTuple):
 
 
 def show(settings: Settings, name: str | None, question: Question, as_json: bool) -> None:
-    if name is None:
-        with opened(settings, private=True) as judge:
-            answers = _headlines(judge, question)
-            _warn_of_overrides(judge.public, question)
-    else:
-        with opened_for(settings, name) as (judge, board):
-            answers = [_read(judge, board, question)]
-            _warn_of_overrides(judge, question)
+    with opened(settings, private=True) as everything:
+        if name is None:
+            data, results = everything.public, _headlines(everything, question)
+        else:
+            board = everything.boards.named(name)
+            data = everything.for_board(board)
+            results = [_read(data, board, question)]
+        if question.labels is Labels.CATALOG and not data.private:
+            review.warn_of_unmatched_overrides(data.catalogs.main)
     if as_json:
-        objects = [exports.as_json(*answer) for answer in answers]
+        objects = [exports.as_json(*result) for result in results]
         print_json(objects if name is None else objects[0])
         return
-    for answer in answers:
-        if answer is not answers[0]:
+    for result in results:
+        if result is not results[0]:
             say()
-        say(f"{wording.sentence(answer.reading)}\n")
-        _details(answer, _edition(settings, answer) if question.labels is Labels.CATALOG else None)
+        say(f"{wording.sentence(result.reading)}\n")
+        _details(result, _edition(settings, result) if question.labels is Labels.CATALOG else None)
 
 
-def _headlines(judge: Judge, question: Question) -> list[Answer]:
-    answers = []
-    asked = dict.fromkeys((board, question.under(view)) for board, view in judge.shelf.featured)
+def _headlines(data: Dataset, question: Question) -> list[Result]:
+    results = []
+    asked = dict.fromkeys((board, question.under(view)) for board, view in data.featured)
     for board, its_question in asked:
         try:
-            answers.append(_read(judge.of(board), board, its_question))
+            results.append(_read(data.for_board(board), board, its_question))
         except NoReadingError as error:
             log.warning("%s", error)
-    if not answers:
+    if not results:
         raise TrackerError("No headline board has a reading.")
-    return answers
+    return results
 
 
-def _warn_of_overrides(judge: Judge, question: Question) -> None:
-    if question.labels is Labels.CATALOG and not judge.shelf.private:
-        for item in review.unmatched_overrides(judge.catalog):
-            log.warning("%s: %s", item.name, item.detail)
-
-
-def _read(judge: Judge, board: Board, question: Question) -> Answer:
+def _read(data: Dataset, board: Board, question: Question) -> Result:
     if question.labels is Labels.CATALOG:
-        series = judge.series(board, question.view)
+        series = data.gaps.series(board, question.view)
     else:
-        series = walk(judge.history(board, question.labels), question.view)
+        series = walk(data.histories.read(board, question.labels), question.view)
     day = question.day or series.day
     if reading := series.on(day):
-        notes = wording.notes(reading, notices(judge.shelf))
-        return Answer(series, reading, judge.catalog_hash(board), notes)
+        notes = wording.notes(reading, data.notices)
+        return Result(series, reading, data.gaps.catalog_hash(board), notes)
     why = f"No reading for {board.name}: {wording.no_reading(series, day)}."
-    about = wording.about(board, notices(judge.shelf))
+    about = wording.about(board, data.notices)
     raise NoReadingError(" ".join([why, *wording.left_out(series.left_out(day)), *about]))
 
 
@@ -104,11 +98,11 @@ def _named(rated: Rated) -> str:
     return entry if entry == rated.model.name else f"{rated.model.name} [{entry}]"
 
 
-def _edition(settings: Settings, answer: Answer) -> str | None:
+def _edition(settings: Settings, result: Result) -> str | None:
     """The newest that holds this very reading, and its link."""
-    if not may_enter(answer.reading.board):
+    if not may_enter(result.reading.board):
         return None
-    shown = content.reading_finding(exports.as_json(*answer))
+    shown = content.reading_finding(exports.as_json(*result))
     with editions.opened(settings.database) as stored:
         for edition in stored.saying(shown.sentence):
             held = map(content.reading_finding, edition["readings"])
@@ -117,8 +111,8 @@ def _edition(settings: Settings, answer: Answer) -> str | None:
     return None
 
 
-def _details(answer: Answer, edition: str | None) -> None:
-    series, reading = answer.series, answer.reading
+def _details(result: Result, edition: str | None) -> None:
+    series, reading = result.series, result.reading
     has_lag, spread = not wording.no_lag(reading), wording.lag_range(reading)
     since = reading.lag_since if has_lag else None
     rows = {
@@ -136,5 +130,5 @@ def _details(answer: Answer, edition: str | None) -> None:
         "Edition": edition,
     }
     print_table([row for row in rows.items() if row[1]], indent="  ")
-    for note in answer.notes:
+    for note in result.notes:
         say(f"  Note: {note}")

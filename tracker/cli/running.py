@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from tracker import progress
-from tracker.cli.common import load_settings, say
+from tracker.cli.common import load_settings
 from tracker.errors import SourceError, UsageError
+from tracker.output import say
 from tracker.progress import log
 
 if TYPE_CHECKING:
@@ -44,15 +44,6 @@ def _chosen(settings: Settings, names: list[str] | None) -> list[Source]:
     return [source for source in wanted if source.is_on(settings)]
 
 
-def _warming_up(settings: Settings, sources: list[Source]) -> AbstractContextManager[None]:
-    """What another core can do during the slow imports."""
-    from tracker.store.database import checked_meanwhile
-
-    for source in sources:
-        source.warm_up()
-    return checked_meanwhile(settings.database) if sources else nullcontext()
-
-
 def update(
     source: Sources = None,
     out: Out = None,
@@ -60,15 +51,17 @@ def update(
     quiet: Quiet = False,
 ) -> None:
     """Fetch, then build the site. This is what cron runs."""
+    from tracker import update as job
+    from tracker.website.folder import site_folder
+
     progress.start(quiet)
     settings = load_settings()
-    sources = _chosen(settings, source)
-    with _warming_up(settings, [] if offline else sources):
-        from tracker.scheduler.build import site_folder
-        from tracker.scheduler.update import update
-
-    folder = site_folder(settings, out)
-    failed = update(settings, None if offline else sources, folder)
+    sources, folder = _chosen(settings, source), site_folder(settings, out)
+    failed = []
+    if offline:
+        job.report(settings, folder)
+    else:
+        failed = job.update(settings, sources, folder)
     if not quiet:
         say(f"Open {folder / 'index.html'}")
     raise Exit(SourceError.exit_status if failed else 0)
@@ -82,16 +75,15 @@ def fetch(
     quiet: Quiet = False,
 ) -> None:
     """Fetch and store, without building the site."""
+    from tracker.figures.dataset import check_user_files
+    from tracker.ingest.fetch import fetch
+    from tracker.store.lock import one_writer
+
     progress.start(quiet)
     settings = load_settings()
     sources = _chosen(settings, source)
-    with _warming_up(settings, sources):
-        from tracker.ingest.fetch import fetch
-        from tracker.scheduler.headlines import check_headlines
-        from tracker.store.lock import one_writer
-
     with one_writer(settings):
-        check_headlines(settings)
+        check_user_files(settings)
         failed = fetch(settings, sources, accept)
     raise Exit(SourceError.exit_status if failed else 0)
 
@@ -104,18 +96,13 @@ def report(
     quiet: Quiet = False,
 ) -> None:
     """Build the site from stored data."""
-    from tracker.scheduler.build import build_site, site_folder
-    from tracker.scheduler.headlines import check_headlines, name_left_out
-    from tracker.store.lock import one_writer
-    from tracker.workers import workers
+    from tracker import update as job
+    from tracker.website.folder import site_folder
 
     progress.start(quiet)
     settings = load_settings()
     folder = site_folder(settings, out, private)
-    with one_writer(settings), workers() as pool:
-        check_headlines(settings)
-        build_site(settings, folder, pool, private)
-    name_left_out(settings, private)
+    job.report(settings, folder, private)
     if private:
         log.info("site: private. Do not publish it.")
     if not quiet:
@@ -135,13 +122,13 @@ def schedule(
     import heapq
     from itertools import groupby, islice
 
-    from tracker.scheduler import service
-    from tracker.scheduler.cron import checked, configured, times
-    from tracker.scheduler.headlines import check_headlines
+    from tracker.figures.dataset import check_user_files
+    from tracker.schedule import service
+    from tracker.schedule.cron import checked, configured, times
 
     progress.start(quiet)
     settings = load_settings()
-    check_headlines(settings)
+    check_user_files(settings)
     default = configured(settings) if cron is None else checked(cron)
     if next_ is None:
         service.Service(settings, default, out and out.expanduser().absolute(), quiet).run()
@@ -156,12 +143,12 @@ def cron(cron: Cron = None, out: Out = None) -> None:
     """Print a line to paste into a crontab."""
     import os
 
-    from tracker.scheduler.cron import configured, crontab_line
-    from tracker.scheduler.headlines import check_headlines
+    from tracker.figures.dataset import check_user_files
+    from tracker.schedule.cron import configured, crontab_line
     from tracker.settings import PREFIX, SECRETS
 
     settings = load_settings()
-    check_headlines(settings)
+    check_user_files(settings)
     expression = configured(settings) if cron is None else cron
     print(crontab_line(settings, expression, out and out.expanduser().absolute()))
     for name in os.environ:

@@ -2,19 +2,19 @@
 
 from typer import Exit
 
-from tracker.cli.common import Json, load_settings, print_json, print_table, say
+from tracker.cli.common import Json, load_settings
 from tracker.errors import SourceError
+from tracker.output import print_json, print_table, say
 
 
 def status(as_json: Json = False) -> None:
     """Show each source's health. Exits 3 if one is failing, stale or in doubt."""
     from dataclasses import asdict
 
-    from tracker.figures.judge import opened
-    from tracker.figures.notices import notices
+    from tracker.figures.dataset import opened
 
-    with opened(load_settings(), private=True) as judge:
-        said = notices(judge.shelf)
+    with opened(load_settings(), private=True) as data:
+        said = data.notices
     sources = list(said.health.values())
     if as_json:
         print_json(

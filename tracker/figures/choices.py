@@ -1,7 +1,7 @@
 """The headline boards under every view that the site lets a reader choose."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -10,9 +10,10 @@ from typing import NamedTuple
 from tracker.analysis.series import Series
 from tracker.analysis.views import ONE_GPU_BILLIONS, ONE_SERVER_BILLIONS, Region, Role, View
 from tracker.analysis.walk import walk
+from tracker.catalog.curated import Curated
 from tracker.domain import Board, History, Tier
 from tracker.figures import roles
-from tracker.figures.judge import Judge
+from tracker.figures.gaps import Gaps
 from tracker.figures.views import ELSEWHERE, region
 from tracker.files import shipped
 
@@ -43,37 +44,30 @@ class Choices:
     standings: dict[View, dict[str, Standing]]  # by board
 
 
-def offered_views(judge: Judge) -> list[View]:
-    regions = [None, *dict.fromkeys(place.like for place in _places(_named(judge)))]
+def offered_views(curated: Curated) -> list[View]:
+    regions = [None, *dict.fromkeys(place.like for place in _places(_named(curated)))]
     return [View(tier, place, size) for tier in Tier for place in regions for size in SIZES]
 
 
-def named_regions(judge: Judge) -> list[Region]:
-    return [region(code) for code in _named(judge)]
+def choices(headlines: Iterable[History], curated: Curated) -> Choices:
+    views, named = offered_views(curated), _named(curated)
+    standings: dict[View, dict[str, Standing]] = {view: {} for view in views}
+    for history in headlines:
+        series = _under_each(views, history)
+        for view in views:
+            standings[view][history.board.name] = _standing(view, series.__getitem__)
+    return Choices(_places(named), list(map(region, named)), standings)
 
 
-def under_every_view(judge: Judge, board: Board) -> dict[View, Series]:
-    return judge.kept(
-        [board], "every view", lambda history: _under_each(offered_views(judge), history)
+def standing(gaps: Gaps, board: Board, view: View) -> Standing:
+    return _standing(view, partial(gaps.series, board))
+
+
+def _named(curated: Curated) -> list[str]:
+    """The territories that some licence excludes."""
+    return sorted(
+        {"EU", *(code for licence in curated.licences for code in licence.excludes or ())}
     )
-
-
-def choices(judge: Judge) -> Choices:
-    standings: dict[View, dict[str, Standing]] = {view: {} for view in offered_views(judge)}
-    for board in judge.shelf.headlines:
-        series = under_every_view(judge, board)
-        for view in standings:
-            standings[view][board.name] = _standing(view, series.__getitem__)
-    return Choices(_places(_named(judge)), named_regions(judge), standings)
-
-
-def standing(judge: Judge, board: Board, view: View) -> Standing:
-    return _standing(view, partial(judge.series, board))
-
-
-def _named(judge: Judge) -> list[str]:
-    licences = judge.curated.licences
-    return sorted({"EU", *(code for licence in licences for code in licence.excludes or ())})
 
 
 def _places(named: list[str]) -> list[Place]:

@@ -1,10 +1,13 @@
 """The changes that are held back, and what each is waiting for."""
 
+from collections.abc import Mapping
 from datetime import date
 from typing import NamedTuple
 
 from tracker.analysis.doubt import KINDS, WAIT
-from tracker.figures.shelf import Shelf
+from tracker.figures.boards import Boards
+from tracker.sources.base import Source
+from tracker.store.queries import Queries
 from tracker.text import day
 
 
@@ -21,12 +24,12 @@ class Waiting(NamedTuple):
     line: str
 
 
-def waiting(shelf: Shelf) -> list[Waiting]:
+def waiting(queries: Queries, sources: Mapping[str, Source], visible: Boards) -> list[Waiting]:
     """The oldest first. A doubt about nothing but private data is as private as that."""
     found = {}
-    for doubt in shelf.queries.doubts():
-        boards = [board for board in doubt.boards if board in shelf.boards]
-        if doubt.source not in shelf.sources or (doubt.boards and not boards):
+    for doubt in queries.doubts():
+        boards = [board for board in doubt.boards if board in visible]
+        if doubt.source not in sources or (doubt.boards and not boards):
             continue
         until = doubt.since + WAIT if KINDS[doubt.kind].ends_by_time else None
         if until:
@@ -36,7 +39,7 @@ def waiting(shelf: Shelf) -> list[Waiting]:
                 f"until {'it is mended' if doubt.kind == 'rollback' else 'a second source agrees'}"
             )
         line = (
-            f"In doubt since {day(doubt.since)}: {shelf.sources[doubt.source].title} {doubt.text}."
+            f"In doubt since {day(doubt.since)}: {sources[doubt.source].title} {doubt.text}."
             f" The last good figure stays {end}."
         )
         # The prices of a model's input and output go wrong together, and are one doubt to a reader.

@@ -1,6 +1,6 @@
 """What has happened on the featured boards. It comes from the data, so each run finds the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from uuid import NAMESPACE_URL, uuid5
@@ -9,9 +9,10 @@ from tracker.analysis import records
 from tracker.analysis.field import Ranking
 from tracker.analysis.reading import Reading
 from tracker.analysis.views import EVERY_MODEL, SIDES, Role, View
-from tracker.domain import Board, History, Model
-from tracker.figures.boards import BoardFigures
-from tracker.figures.judge import Judge
+from tracker.domain import Board, Model
+from tracker.figures.boards import BoardView
+from tracker.figures.gaps import BoardFigures, Gaps
+from tracker.figures.histories import Histories
 
 LEADING_PLACES = 10
 
@@ -48,23 +49,14 @@ def stable_id(*parts: str) -> str:
     return str(uuid5(NAMESPACE_URL, ":".join(("gaptracker", *parts))))
 
 
-def events(judge: Judge) -> list[Event]:
+def events(featured: Iterable[BoardView], gaps: Gaps, histories: Histories) -> list[Event]:
     """The newest first."""
     found: dict[str, Event] = {}
-    for board, view in judge.shelf.featured:
-        for event in _of(judge, board, view):
+    for board, view in featured:
+        figures, ranking = gaps.figures(board, view), Ranking(histories.of(board), view)
+        for event in (*_leaders(figures), *_matches(figures, ranking), *_weights(ranking)):
             found.setdefault(event.id, event)
     return sorted(found.values(), key=lambda event: event.day, reverse=True)
-
-
-def _of(judge: Judge, board: Board, view: View) -> list[Event]:
-    figures = judge.figures(board, view)
-
-    def find(history: History) -> list[Event]:
-        ranking = Ranking(history, view)
-        return [*_leaders(figures), *_matches(figures, ranking), *_weights(ranking)]
-
-    return judge.kept([board], ("events", view), find)
 
 
 def _id_parts(view: View) -> list[str]:

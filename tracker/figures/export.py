@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from tracker.analysis.series import Series
 from tracker.analysis.views import EVERY_MODEL
 from tracker.domain import Model, StoredBoard
+from tracker.figures.dataset import Dataset
 from tracker.figures.events import Event, events
-from tracker.figures.judge import Judge
-from tracker.figures.notices import Notices, notices
+from tracker.figures.notices import Notices
 from tracker.figures.views import PUBLISHED_VIEWS
 
 
@@ -21,17 +21,17 @@ class Exported:
     notices: Notices
 
 
-def exported(judge: Judge) -> Exported:
-    boards = judge.shelf.boards.values()
+def exported(data: Dataset) -> Exported:
+    boards = data.boards.values()
     return Exported(
         series=[
-            judge.series(board, view)
+            data.gaps.series(board, view)
             for board in boards
             for view in (PUBLISHED_VIEWS if board.headline else [EVERY_MODEL])
         ],
-        models=judge.catalog.models(),
-        boards=list(judge.shelf.stored.values()),
-        catalog_hashes={board.name: judge.catalog_hash(board) for board in boards},
-        events=events(judge),
-        notices=notices(judge.shelf),
+        models=data.catalogs.main.models(),
+        boards=list(data.boards.stored.values()),
+        catalog_hashes={board.name: data.gaps.catalog_hash(board) for board in boards},
+        events=events(data.featured, data.gaps, data.histories),
+        notices=data.notices,
     )

@@ -1,14 +1,16 @@
 """Whether a source is well. Fetched, published and last-changed dates are kept apart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from tracker.domain import Health, Side, State, StoredBoard
+from tracker.figures.boards import Boards
 from tracker.figures.doubts import Waiting, waiting
-from tracker.figures.shelf import Shelf
+from tracker.settings import Settings
 from tracker.sources import fetched
 from tracker.sources.base import Source
 from tracker.sources.labels import side_of
+from tracker.store.queries import Queries
 
 DORMANT_DAYS = 180
 
@@ -17,28 +19,35 @@ def is_stale(source: Source, newest_day: date, today: date) -> bool:
     return source.stale_days is not None and (today - newest_day).days > source.stale_days
 
 
-def health(shelf: Shelf, today: date) -> dict[str, Health]:
-    doubts = waiting(shelf)
-    return {
-        name: _health(shelf, source, [doubt for doubt in doubts if doubt.source == name], today)
-        for name, source in fetched(shelf.settings).items()
-        if name in shelf.sources
-    }
+def health(
+    queries: Queries, sources: Mapping[str, Source], boards: Boards, settings: Settings, today: date
+) -> dict[str, Health]:
+    """The health of each of these sources that is fetched."""
+    doubts, found = waiting(queries, sources, boards), {}
+    for name, source in fetched(settings).items():
+        if name in sources:
+            stored = [s for s in boards.stored.values() if s.board.source == name]
+            own = [s for s in stored if not s.board.starter]
+            held = [doubt for doubt in doubts if doubt.source == name]
+            found[name] = _health(queries, source, source.is_on(settings), own, held, today)
+    return found
 
 
-def _health(shelf: Shelf, source: Source, doubts: Sequence[Waiting], today: date) -> Health:
-    attempts, is_on = shelf.queries.attempts(source.name), source.is_on(shelf.settings)
-    own = [
-        stored
-        for stored in shelf.stored.values()
-        if stored.board.source == source.name and shelf.reader(stored.board) is shelf.queries
-    ]
-    newest = max((_as_of(shelf, stored) for stored in own), default=attempts.newest_day)
+def _health(
+    queries: Queries,
+    source: Source,
+    is_on: bool,
+    own: Sequence[StoredBoard],
+    doubts: Sequence[Waiting],
+    today: date,
+) -> Health:
+    attempts = queries.attempts(source.name)
+    newest = max((_as_of(queries, source, stored) for stored in own), default=attempts.newest_day)
     changed = max((stored.last_day for stored in own), default=attempts.newest_day)
     # A busy file must not hide a frozen headline board of the same source.
     watched = [stored for stored in own if stored.board.headline]
     frozen = [
-        f"{stored.board.name} has had no new data since {_as_of(shelf, stored)}"
+        f"{stored.board.name} has had no new data since {_as_of(queries, source, stored)}"
         for stored in watched
         if is_stale(source, stored.last_day, today)
     ]
@@ -66,14 +75,13 @@ def _health(shelf: Shelf, source: Source, doubts: Sequence[Waiting], today: date
     )
 
 
-def _as_of(shelf: Shelf, stored: StoredBoard) -> date:
+def _as_of(queries: Queries, source: Source, stored: StoredBoard) -> date:
     """A refitted table is as new as its newest labelled model, whenever it was fetched."""
     if not stored.board.refitted:
         return stored.last_day
-    are_licences = shelf.sources[stored.board.source].labels_are_licences
     days = [
         day
-        for label, day in shelf.queries.newest_releases(stored.board.name).items()
-        if side_of(label, are_licences) in (Side.OPEN, Side.CLOSED)
+        for label, day in queries.newest_releases(stored.board.name).items()
+        if side_of(label, source.labels_are_licences) in (Side.OPEN, Side.CLOSED)
     ]
     return min(max(days, default=stored.last_day), stored.last_day)

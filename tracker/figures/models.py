@@ -1,11 +1,11 @@
 """Each model's facts, with where they came from."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.catalog.catalog import Catalog
 from tracker.catalog.curated import CURATED, USER
 from tracker.domain import Model
-from tracker.figures.judge import Judge
 
 
 class Evidence(NamedTuple):
@@ -26,19 +26,14 @@ def shown_models(catalog: Catalog, private: bool) -> list[Model]:
     return [m for m in catalog.models() if private or catalog.is_listed(m.key) or m.key in shipped]
 
 
-def cited_models(judge: Judge) -> list[CitedModel]:
-    """Those of the catalog and of every headline board, the newest first."""
+def cited_models(catalogs: Iterable[Catalog], private: bool) -> list[CitedModel]:
+    """Every model that the site lists, the newest first."""
     found: dict[str, CitedModel] = {}
-    for catalog in catalogs(judge):
-        for model in shown_models(catalog, judge.shelf.private):
+    for catalog in catalogs:
+        for model in shown_models(catalog, private):
             if model.key not in found:
                 found[model.key] = CitedModel(model, _evidence(catalog, model))
     return sorted(found.values(), key=lambda cited: _newness(cited.model), reverse=True)
-
-
-def catalogs(judge: Judge) -> list[Catalog]:
-    """There are two while starter figures stand in for only some of the boards."""
-    return list(dict.fromkeys([judge.catalog, *map(judge.catalog_of, judge.shelf.headlines)]))
 
 
 def _newness(model: Model) -> tuple[bool, str]:

@@ -6,10 +6,12 @@ from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
 
 from tracker.domain import Board, Health, Impossible, Price
+from tracker.figures.boards import Boards
 from tracker.figures.doubts import Waiting, waiting
 from tracker.figures.health import health, is_stale
-from tracker.figures.shelf import Shelf
+from tracker.settings import Settings
 from tracker.sources.base import Source
+from tracker.store.queries import Queries
 
 Kind = Literal["in doubt", "impossible", "fetch failed", "stale"]
 
@@ -83,15 +85,17 @@ def _one_line(kind: Kind, lines: Sequence[str]) -> list[Notice]:
     return [Notice(kind, first + more)] if first else []
 
 
-def notices(shelf: Shelf) -> Notices:
+def notices(
+    queries: Queries, sources: Mapping[str, Source], boards: Boards, settings: Settings
+) -> Notices:
     today = datetime.now(UTC).date()
-    fetched = (s for s in shelf.stored.values() if shelf.reader(s.board) is shelf.queries)
-    last_days = {stored.board.name: stored.last_day for stored in fetched}
+    last_days = {name: s.last_day for name, s in boards.stored.items() if not s.board.starter}
     impossible = [
         row
-        for source in shelf.sources
-        for row in shelf.queries.impossible(source)
+        for source in sources
+        for row in queries.impossible(source)
         if row.board in last_days and row.day in ("", str(last_days[row.board]))
     ]
-    healths = health(shelf, today)
-    return Notices(today, shelf.sources, healths, last_days, waiting(shelf), impossible)
+    healths = health(queries, sources, boards, settings, today)
+    doubts = waiting(queries, sources, boards)
+    return Notices(today, sources, healths, last_days, doubts, impossible)

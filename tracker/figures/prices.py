@@ -1,13 +1,13 @@
 """What language models cost, against the index's scores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tracker.analysis.prices import Offer, blended, cheapest
 from tracker.catalog.catalog import Catalog
 from tracker.domain import Price
-from tracker.figures import roles
-from tracker.figures.judge import Judge
+from tracker.figures.gaps import BoardFigures
 
 LEVEL_STEP, LEVELS = 5, 6
 
@@ -26,19 +26,20 @@ class TokenPrices:
     top: dict[str, float]
 
 
-def by_model(judge: Judge, catalog: Catalog) -> dict[str, Price]:
+def by_model(prices: Sequence[Price], catalog: Catalog) -> dict[str, Price]:
     """The price per token of each model's key, all from the first source that has any."""
-    listed = [price for price in judge.shelf.prices if blended(price)]
+    listed = [price for price in prices if blended(price)]
     own = [price for price in listed if price.source == listed[0].source]
     # Where two names are one model, the longer names it more exactly.
     return {catalog.key(p.name): p for p in sorted(own, key=lambda p: len(p.name))}
 
 
-def token_prices(judge: Judge) -> TokenPrices | None:
-    board = judge.shelf.boards[roles.INDEX]
-    prices = by_model(judge, judge.catalog_of(board))
+def token_prices(
+    index: BoardFigures, listed: Sequence[Price], catalog: Catalog
+) -> TokenPrices | None:
+    prices = by_model(listed, catalog)
     usd = {key: amount for key, price in prices.items() if (amount := blended(price))}
-    ranked = judge.figures(board).ranked
+    ranked = index.ranked
     offers = {
         side: [Offer(rated, usd[rated.model.key]) for rated in models if rated.model.key in usd]
         for side, models in ranked.items()

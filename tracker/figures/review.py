@@ -1,18 +1,21 @@
 """What the catalog needs a person for, the most important first."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from tracker.analysis.renames import likely_renames
+from tracker.analysis.summary import Summary
 from tracker.analysis.views import Role
 from tracker.catalog import stubs
 from tracker.catalog.catalog import Catalog
 from tracker.catalog.curated import CURATED, USER
-from tracker.domain import Model
-from tracker.figures.doubts import waiting
-from tracker.figures.judge import Judge
+from tracker.domain import Board, History, Model
+from tracker.figures.doubts import Waiting
+from tracker.figures.gaps import Gaps
+from tracker.figures.histories import Histories
 from tracker.figures.views import PUBLISHED_VIEWS
+from tracker.progress import log
 from tracker.text import joined
 
 
@@ -36,12 +39,17 @@ class Item(NamedTuple):
     paste: str = ""  # lines for catalog.toml
 
 
-def review(judge: Judge) -> list[Item]:
-    catalog = judge.catalog
+def review(
+    catalog: Catalog,
+    summaries: Mapping[str, Summary],
+    doubts: Iterable[Waiting],
+    gaps: Gaps,
+    histories: Histories,
+) -> list[Item]:
+    headlines = [summary.board for summary in summaries.values() if summary.board.headline]
     unknown, undated = defaultdict(list), defaultdict(list)
     leaders = set()
-    for name, board in judge.shelf.boards.items():
-        summary = judge.summary(board)
+    for name, summary in summaries.items():
         for left_out in summary.would_lead:
             unknown[left_out.rated.name].append(name)
         reading = summary.reading
@@ -51,9 +59,9 @@ def review(judge: Judge) -> list[Item]:
             if leader and (not leader.model.released or leader.model.released.no_later_than):
                 undated[leader.model.name].append(name)
     return [
-        *(Item("in doubt", doubt.name, doubt.line) for doubt in waiting(judge.shelf)),
+        *(Item("in doubt", doubt.name, doubt.line) for doubt in doubts),
         *(_unknown_leader(catalog, name, boards) for name, boards in unknown.items()),
-        *_lacking(judge),
+        *_lacking(headlines, gaps),
         *_licences(catalog, leaders),
         *_conflicts(catalog, leaders),
         *(
@@ -65,7 +73,7 @@ def review(judge: Judge) -> list[Item]:
             )
             for name, boards in undated.items()
         ),
-        *_renames(judge),
+        *_renames(map(histories.of, headlines)),
         *unmatched_overrides(catalog),
     ]
 
@@ -76,6 +84,11 @@ def unmatched_overrides(catalog: Catalog) -> list[Item]:
         for entry in catalog.overrides()
         if not catalog.is_listed(catalog.key(entry.name))
     ]
+
+
+def warn_of_unmatched_overrides(catalog: Catalog) -> None:
+    for item in unmatched_overrides(catalog):
+        log.warning("%s: %s", item.name, item.detail)
 
 
 def _some(names: list[str]) -> str:
@@ -90,12 +103,12 @@ def _unknown_leader(catalog: Catalog, name: str, boards: list[str]) -> Item:
     return Item("unknown leader", name, detail, stubs.model(name, "open", "licence"))
 
 
-def _lacking(judge: Judge) -> Iterator[Item]:
+def _lacking(headlines: Iterable[Board], gaps: Gaps) -> Iterator[Item]:
     """Open models that a narrower view of a headline board leaves out for lack of a fact."""
     boards = defaultdict(list)
-    for board in judge.shelf.headlines:
+    for board in headlines:
         for view in [] if board.partial else PUBLISHED_VIEWS:
-            series = judge.series(board, view)
+            series = gaps.series(board, view)
             for rated, role in series.would_lead(series.day):
                 licence = rated.model.licence
                 if role is Role.UNKNOWN_SIZE:
@@ -137,11 +150,12 @@ def _conflicts(catalog: Catalog, leaders: set[str]) -> Iterator[Item]:
             yield Item("disputed", model.name, model.disputed)
 
 
-def _renames(judge: Judge) -> Iterator[Item]:
+def _renames(histories: Iterable[History]) -> Iterator[Item]:
     found = {
-        (old, new): f"It went on {day}, and {new} came with its rating and votes ({board.name})."
-        for board in judge.shelf.headlines
-        for day, old, new in judge.kept([board], "renames", lambda h: list(likely_renames(h)))
+        (old, new): f"It went on {day}, and {new} came with its rating and votes "
+        f"({history.board.name})."
+        for history in histories
+        for day, old, new in likely_renames(history)
     }
     for (old, new), detail in found.items():
         yield Item("likely rename", old, detail, stubs.alias(new, old))

@@ -1,6 +1,6 @@
 """The boards that the pages ask particular questions of."""
 
-# These four are always on the shelf, fetched or not.
+# These four are always there, fetched or not.
 INDEX = "epoch/eci"
 LONG_TREND = "arena/text"
 VIDEO = "arena/text-to-video"

@@ -1,36 +1,35 @@
-"""Gathers the records that a site shows."""
+"""Gathers the records that the pages about the gap show."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from tracker.analysis.series import Series
 from tracker.analysis.summary import Summary
 from tracker.analysis.views import ONE_GPU_BILLIONS, ONE_SERVER_BILLIONS, View
+from tracker.analysis.walk import spliced, walk
 from tracker.domain import Board, StoredBoard, Tier
 from tracker.figures import roles
-from tracker.figures.boards import BoardFigures
+from tracker.figures.boards import BoardView
 from tracker.figures.choices import Choices, Standing, choices, standing
+from tracker.figures.crosschecks import Crosschecks, crosschecks
+from tracker.figures.dataset import Dataset
 from tracker.figures.events import Event, events
-from tracker.figures.judge import Judge
+from tracker.figures.gaps import BoardFigures, Gaps, summaries
+from tracker.figures.histories import Histories
 from tracker.figures.models import CitedModel, cited_models
-from tracker.figures.notices import Notices, notices
-from tracker.figures.others import OtherReadings, other_readings
+from tracker.figures.notices import Notices
 from tracker.figures.prices import TokenPrices, token_prices
-from tracker.figures.profiles import Profiles, profiles
 from tracker.figures.review import Item, review
-from tracker.figures.runnable import Runnable, runnable
-from tracker.figures.shelf import BoardView
 from tracker.figures.tasks import Tasks, tasks
 from tracker.figures.verdicts import Verdicts, verdicts
 from tracker.figures.views import PUBLISHED_VIEWS
 
 
 @dataclass(frozen=True)
-class Headline:
+class HeadlineSeries:
     board: Board
     rests_on: list[Board]  # itself, and any board that has its early history
     by_tier: dict[Tier, Series]
-    long_by_tier: dict[Tier, Series]
+    long_by_tier: dict[Tier, Series]  # with that early history; only for charts
     published: list[Series]  # under each view that has a daily download
 
 
@@ -40,9 +39,9 @@ class SiteFigures:
     catalog_hash: str
     stored: dict[str, StoredBoard]
     boards: dict[str, BoardFigures]
-    keys: dict[str, str]  # of the data behind each board, for what is made from it
+    catalog_hashes: dict[str, str]  # by board
     summaries: dict[str, Summary]
-    headlines: dict[str, Headline]
+    headlines: dict[str, HeadlineSeries]
     featured: list[Series]
     leads: list[Standing]  # those of the overview
     has_own_leads: bool
@@ -50,60 +49,58 @@ class SiteFigures:
     by_size: dict[float | None, Series]
     notices: Notices
     verdicts: Verdicts
-    others: OtherReadings
+    crosschecks: Crosschecks
     events: list[Event]
     tasks: Tasks
     token_prices: TokenPrices | None
-    runnable: dict[View, list[Runnable]]
     models: list[CitedModel]
-    profiles: Profiles
     review: list[Item]
 
 
-def site_figures(judge: Judge, before_series: Callable[[], None]) -> SiteFigures:
-    """`before_series` is called as late as can be, before any board's series is needed."""
-    shelf, cited = judge.shelf, cited_models(judge)
-    of_models = profiles(judge, cited)
-    before_series()
-    headlines = {board.name: headline(judge, board) for board in shelf.headlines}
-    boards = {b.name: judge.figures(b) for b in shelf.boards.values()}
-    own = shelf.featured if shelf.settings.headline else []
-    leads = own or [BoardView(shelf.boards[name], View()) for name in (roles.INDEX, roles.VIDEO)]
+def site_figures(data: Dataset, has_own_leads: bool) -> SiteFigures:
+    boards, gaps, histories, catalogs = data.boards, data.gaps, data.histories, data.catalogs
+    index, summarised = boards[roles.INDEX], summaries(boards, gaps)
+    usual = [BoardView(boards[name], View()) for name in (roles.INDEX, roles.VIDEO)]
+    leads = data.featured if has_own_leads else usual
     return SiteFigures(
-        private=shelf.private,
-        catalog_hash=judge.catalog_hash(*shelf.boards.values()),
-        stored=shelf.stored,
-        boards=boards,
-        keys={name: judge.key(board) for name, board in shelf.boards.items()},
-        summaries={name: judge.summary(board) for name, board in shelf.boards.items()},
-        headlines=headlines,
-        featured=[judge.series(board, view) for board, view in shelf.featured],
-        leads=[standing(judge, board, view) for board, view in leads],
-        has_own_leads=bool(own),
-        choices=choices(judge),
+        private=data.private,
+        catalog_hash=gaps.catalog_hash(*boards.values()),
+        stored=boards.stored,
+        boards={name: gaps.figures(board) for name, board in boards.items()},
+        catalog_hashes={name: gaps.catalog_hash(board) for name, board in boards.items()},
+        summaries=summarised,
+        headlines={
+            board.name: _headline(board, boards.early_history(board), gaps, histories)
+            for board in boards.headlines
+        },
+        featured=[gaps.series(board, view) for board, view in data.featured],
+        leads=[standing(gaps, board, view) for board, view in leads],
+        has_own_leads=has_own_leads,
+        choices=choices(map(histories.of, boards.headlines), catalogs.curated),
         by_size={
-            limit: judge.series(shelf.boards[roles.INDEX], View(max_params_billions=limit))
+            limit: gaps.series(index, View(max_params_billions=limit))
             for limit in (None, ONE_SERVER_BILLIONS, ONE_GPU_BILLIONS)
         },
-        notices=notices(shelf),
-        verdicts=verdicts(judge),
-        others=other_readings(judge),
-        events=events(judge),
-        tasks=tasks(judge),
-        token_prices=token_prices(judge),
-        runnable=runnable(judge),
-        models=cited,
-        profiles=of_models,
-        review=review(judge),
+        notices=data.notices,
+        verdicts=verdicts(boards, gaps, histories),
+        crosschecks=crosschecks(gaps.figures(index), histories),
+        events=events(data.featured, gaps, histories),
+        tasks=tasks(summarised, gaps),
+        token_prices=token_prices(gaps.figures(index), data.prices, catalogs.of(index)),
+        models=cited_models(catalogs.of_all(boards.headlines), data.private),
+        review=review(catalogs.main, summarised, data.notices.doubts, gaps, histories),
     )
 
 
-def headline(judge: Judge, board: Board) -> Headline:
-    early = judge.shelf.early_history(board)
-    return Headline(
+def _headline(
+    board: Board, early: Board | None, gaps: Gaps, histories: Histories
+) -> HeadlineSeries:
+    by_tier = {tier: gaps.series(board, View(tier)) for tier in Tier}
+    joined = spliced(histories.of(early), histories.of(board)) if early else None
+    return HeadlineSeries(
         board=board,
         rests_on=[board, early] if early else [board],
-        by_tier={tier: judge.series(board, View(tier)) for tier in Tier},
-        long_by_tier={tier: judge.long_series(board, View(tier)) for tier in Tier},
-        published=[judge.series(board, view) for view in PUBLISHED_VIEWS],
+        by_tier=by_tier,
+        long_by_tier={tier: walk(joined, View(tier)) for tier in Tier} if joined else by_tier,
+        published=[gaps.series(board, view) for view in PUBLISHED_VIEWS],
     )

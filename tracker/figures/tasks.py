@@ -1,13 +1,15 @@
 """How the gap differs by task, on Epoch's benchmarks and in Arena's categories."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from tracker.analysis.reading import Reading
+from tracker.analysis.summary import Summary
 from tracker.analysis.tasks import Benchmark, ByTask, by_task, open_leaders
 from tracker.domain import Board
 from tracker.figures import roles
-from tracker.figures.judge import Judge
+from tracker.figures.gaps import Gaps
 from tracker.files import shipped
 
 
@@ -18,14 +20,13 @@ class Tasks:
     omitted_categories: dict[Board, str]  # with the reason
 
 
-def tasks(judge: Judge) -> Tasks:
-    """From the boards' kept records alone, so no entries are read."""
-    index = judge.shelf.boards[roles.INDEX]
-    index_open = judge.figures(index).ranked["open"]
-    boards = [board for board in judge.shelf.boards.values() if board.modality == index.modality]
-    benchmarks = [judge.figures(board) for board in boards if board.capability]
+def tasks(summaries: Mapping[str, Summary], gaps: Gaps) -> Tasks:
+    index = summaries[roles.INDEX].board
+    index_open = gaps.figures(index).ranked["open"]
+    kin = [summary for summary in summaries.values() if summary.board.modality == index.modality]
+    benchmarks = [gaps.figures(summary.board) for summary in kin if summary.board.capability]
     categories, omitted = [], {}
-    for summary in map(judge.summary, filter(is_category, boards)):
+    for summary in (summary for summary in kin if is_category(summary.board)):
         leaders = {rated.model.key for rated in open_leaders(index_open, summary.day)}
         if reason := summary.left_out(leaders):
             omitted[summary.board] = reason

@@ -12,8 +12,10 @@ from tracker.analysis.views import View
 from tracker.analysis.walk import walk
 from tracker.domain import Board, Tier
 from tracker.figures import roles
+from tracker.figures.boards import Boards
 from tracker.figures.choices import standing
-from tracker.figures.judge import Judge
+from tracker.figures.gaps import Gaps
+from tracker.figures.histories import Histories
 
 EARLIER_FITS = 6
 
@@ -64,9 +66,8 @@ class Verdicts:
     closing: list[Closing]
 
 
-def verdicts(judge: Judge) -> Verdicts:
-    boards = judge.shelf.boards
-    index, text = (judge.series(boards[name]) for name in (roles.INDEX, roles.LONG_TREND))
+def verdicts(boards: Boards, gaps: Gaps, histories: Histories) -> Verdicts:
+    index, text = (gaps.series(boards[name]) for name in (roles.INDEX, roles.LONG_TREND))
     counts = [LevelDays(s.board, s.day, sayings.parity(s)) for s in (index, text)]
     compared = [boards[name] for name in (roles.INDEX, roles.VIDEO, roles.IMAGE_TO_VIDEO)]
     return Verdicts(
@@ -78,36 +79,38 @@ def verdicts(judge: Judge) -> Verdicts:
             mean=index.mean_lag(index.day),
             range_months=index.mean_lag_range(index.day),
         ),
-        video=[found for tier in Tier for found in _videos(judge, compared, View(tier))],
-        video_days={board: judge.series(board).day for board in compared},
-        closing=[_closing(judge, board) for board in judge.shelf.headlines],
+        video=[found for tier in Tier for found in _videos(gaps, compared, View(tier))],
+        video_days={board: gaps.series(board).day for board in compared},
+        closing=[_closing(gaps.series(board), histories) for board in boards.headlines],
     )
 
 
-def earlier_fits(judge: Judge, board: Board) -> list[Series]:
+def earlier_fits(histories: Histories, board: Board) -> list[Series]:
     """The previous fit, then the last of each month before it."""
     if not board.refitted:
         return []
-    history = judge.history(board, newest=-1)
+    history = histories.read(board, newest=-1)
     monthly = {(fit.day.year, fit.day.month): fit for fit in history.snapshots[:-1]}
     fits = [*monthly.values()][::-1][:EARLIER_FITS]
     return [walk(replace(history, snapshots=[fit])) for fit in fits]
 
 
-def _videos(judge: Judge, boards: list[Board], view: View) -> list[VideoBehind]:
+def _videos(gaps: Gaps, boards: list[Board], view: View) -> list[VideoBehind]:
     """Under the view, and then wherever its best video model is not licensed."""
 
     def behind(view: View, territories: list[str]) -> VideoBehind:
-        llms, text, image = (judge.series(board, view).current for board in boards)
+        llms, text, image = (gaps.series(board, view).current for board in boards)
         holds = sayings.further_behind([text, image], llms)
         return VideoBehind(view, territories, holds, llms, text, image)
 
-    excluded = standing(judge, judge.shelf.boards[roles.VIDEO], view).excluded
+    _, video, _ = boards
+    excluded = standing(gaps, video, view).excluded
     return [behind(view, []), *(behind(series.view, codes) for codes, series in excluded)]
 
 
-def _closing(judge: Judge, board: Board) -> Closing:
-    series, fit = judge.series(board), next(iter(earlier_fits(judge, board)), None)
+def _closing(series: Series, histories: Histories) -> Closing:
+    board = series.board
+    fit = next(iter(earlier_fits(histories, board)), None)
     return Closing(
         board=board,
         day=series.day,

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from sqlmodel import Session
 
 from tracker.errors import SourceError
+from tracker.figures.dataset import Dataset
 from tracker.figures.doubts import waiting
-from tracker.figures.judge import Judge
 from tracker.ingest import states
 from tracker.ingest.docket import Docket
 from tracker.ingest.guards import ACCEPT
@@ -43,11 +43,8 @@ def settle(
                 file.checksum = file.etag = ""
                 log.warning("%s: %s: %s. It will be fetched again.", file.source, file.name, error)
         session.commit()
-    doubts = [
-        doubt
-        for doubt in waiting(states.uncommitted(settings, session).shelf)
-        if doubt.source in served
-    ]
+    data = states.uncommitted(settings, session)
+    doubts = [d for d in waiting(data.queries, data.sources, data.boards) if d.source in served]
     for doubt in doubts:
         log.warning("%s: %s: %s", doubt.source, doubt.file, doubt.line)
     if doubts:
@@ -62,9 +59,8 @@ def _held(session: Session, sources: Collection[str]) -> Iterator[tuple[File, Fe
             yield file, fetch
 
 
-def _may_end(docket: Docket, judge: Judge, source: str) -> bool:
+def _may_end(docket: Docket, data: Dataset, source: str) -> bool:
     """Far cheaper than the trial, which has the last word."""
-    judge.curated = states.curated_facts(judge.shelf.settings)
-    witnesses = Witnesses(judge, source)
+    witnesses = Witnesses(data, source)
     changes = docket.changes
     return not changes or any(docket.is_due(c) or witnesses.confirm(c) for c in changes)

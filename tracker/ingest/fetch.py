@@ -2,14 +2,14 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from sqlmodel import Session
 
 from tracker.errors import SourceError, UnreachableError
-from tracker.ingest import asking, doubts, guards, reread
+from tracker.ingest import doubts, guards, hub_requests, reread
 from tracker.ingest.http import Client
 from tracker.ingest.intake import Intake
 from tracker.ingest.retries import Later, Retries
@@ -24,12 +24,8 @@ def fetch(
     settings: Settings,
     sources: Sequence[Source],
     accept: bool = False,
-    on_news: Callable[[], object] = lambda: None,
 ) -> list[str]:
-    """Returns the sources that failed or are in doubt. The others finish regardless.
-
-    `on_news` is called once new scores are stored, before the sources that follow them are asked.
-    """
+    """Returns the sources that failed or are in doubt. The others finish regardless."""
     now = datetime.now(UTC).isoformat(timespec="seconds")
     with (
         database.writing(settings.database) as engine,
@@ -52,8 +48,6 @@ def fetch(
         first = [run for run in runs if not run.source.follows]
         first.sort(key=lambda run: not run.source.leads)
         _take_turns(first)
-        if any(run.intake.changed for run in first):
-            on_news()
         if not (first and all(run.files_by_problem for run in first)):
             _take_turns([run for run in runs if run.source.follows])
         for run in (run for run in runs if run.problems):
@@ -93,7 +87,7 @@ class _Run:
         """After a `Later`, the next call goes on from the same file."""
         try:
             if self.source.follows:
-                asking.ask(self.settings, self.retries.client, self.session, self.intake)
+                hub_requests.ask(self.settings, self.retries.client, self.session, self.intake)
                 return
             if self.pending is None:
                 self.pending = list(self.source.files(self.retries.download))

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 
 from tracker.domain import Impossible
-from tracker.figures.shelf import Shelf
+from tracker.figures.boards import described
 from tracker.ingest.rows import Table
 from tracker.progress import log
 from tracker.settings import Settings
-from tracker.store.queries import Queries
+from tracker.sources.base import Source
 from tracker.store.tables import File
 
 WARNED = 5  # rows of one file, by name
 
 
-def note(settings: Settings, file: File, tables: Sequence[Table]) -> None:
-    describe = Shelf(settings, Queries(None)).describe
+def note(settings: Settings, source: Source, file: File, tables: Sequence[Table]) -> None:
     boards = [board for table in tables if table.impossible for board in table.part.boards]
-    headlines = {board.name for board in boards if describe(board).headline}
+    headlines = {board.name for board in boards if described(board, source, settings).headline}
     found = [row for table in tables for row in table.impossible if row.board in headlines]
     known = {Impossible(**row) for row in file.impossible}
     new = [row for row in found if row not in known]

@@ -1,11 +1,9 @@
 """Takes one download through the guards and the trial, into the archive and the database."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from sqlmodel import Session
 
-from tracker.catalog.curated import Curated
 from tracker.errors import SourceError
 from tracker.ingest import guards, holding, impossible, rows, states
 from tracker.ingest.docket import Docket
@@ -25,10 +23,6 @@ class Intake:
     now: str
     accept: bool
     changed: int = 0
-
-    @cached_property
-    def _curated(self) -> Curated:
-        return states.curated_facts(self.settings)
 
     def take(self, file: File, remote: Remote, download: Download) -> None:
         raw, checksum = self.settings.raw, archive.checksum(download.pages)
@@ -81,7 +75,7 @@ class Intake:
         digest = file.digest
         with states.committed(self.settings, self.session) as before:
             trial = Trial(
-                self.session, file, fetch, verdict.accepted, before, docket, lambda: self._curated
+                self.session, file, fetch, verdict.accepted, before, docket, self.settings
             )
             added = trial.run(examine and not self.accept)
         held = holding.held_parts(fetch)
@@ -93,7 +87,7 @@ class Intake:
         else:
             docket.record(trial.findings.values(), held_boards, is_whole=bool(held))
         file.profiles = holding.profiles(file, fetch, verdict.profiles)
-        impossible.note(self.settings, file, verdict.accepted)
+        impossible.note(self.settings, self.source, file, verdict.accepted)
         if file.digest != digest:
             file.changed_at, file.changed_day = self.now, fetch.day
             self.changed += 1

@@ -128,7 +128,7 @@ def _new_snapshots(
             continue
         revision = same_day.revision + 1 if same_day else 0
         new.append({"day": day, "revision": revision, "digest": digest, "scale": part.scale})
-    return writes.add_snapshots(session, fetch, board_id, new) if new else {}
+    return writes.add_snapshots(session, fetch.id, board_id, new) if new else {}
 
 
 def _add_entries(session: Session, ids: dict[date, int], entries: pl.DataFrame) -> None:

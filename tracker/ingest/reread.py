@@ -57,5 +57,5 @@ def read_copy(settings: Settings, session: Session, source: Source, fetch: Fetch
     if fetch is ledger.fetches(session, file)[-1]:
         file.profiles = holding.profiles(file, fetch, file.profiles | verdict.profiles)
         file.skipped = verdict.skipped
-        impossible.note(settings, file, verdict.accepted)
+        impossible.note(settings, source, file, verdict.accepted)
     return added

@@ -1,6 +1,6 @@
 """Loads a download on trial, and holds back as little as keeps the headlines out of doubt."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,14 +10,15 @@ from tracker.analysis import price_doubt
 from tracker.analysis.comparison import Comparison
 from tracker.analysis.doubt import KINDS, Change, Context, doubted
 from tracker.catalog.catalog import Catalog
-from tracker.catalog.curated import Curated
 from tracker.domain import Board, Price
-from tracker.figures.judge import Judge
+from tracker.figures.boards import described
+from tracker.figures.dataset import Dataset
 from tracker.ingest import holding, states
 from tracker.ingest.docket import Docket, Finding
 from tracker.ingest.holding import Hold
 from tracker.ingest.rows import Table
 from tracker.ingest.witnesses import Witnesses, is_own_to_say
+from tracker.settings import Settings
 from tracker.sources import rules_of
 from tracker.store import ledger
 from tracker.store.tables import Fetch, File
@@ -29,15 +30,16 @@ class Trial:
     file: File
     fetch: Fetch
     tables: Sequence[Table]
-    before: Judge
+    before: Dataset
     docket: Docket
-    curated: Callable[[], Curated]
+    settings: Settings
     findings: dict[tuple[str, str], Finding] = field(default_factory=dict)
 
     @cached_property
     def _rated(self) -> list[Board]:
         boards = (board for table in self.tables for board in table.part.boards)
-        return [board for board in map(self.before.shelf.describe, boards) if board.headline]
+        source = self.before.sources[self.file.source]
+        return [b for b in (described(b, source, self.settings) for b in boards) if b.headline]
 
     def run(self, examine: bool) -> int:
         """Returns the number of snapshots added, and leaves what it held in `fetch.held`."""
@@ -54,8 +56,7 @@ class Trial:
                 )
                 if not examine or self.file.digest == digest:
                     return added
-                after = states.uncommitted(self.before.shelf.settings, self.session)
-                after.curated = self.before.curated = self.curated()
+                after = states.uncommitted(self.settings, self.session)
                 wanted = [h for found in self._waiting(after) for h in self._holds(found, after)]
                 if not wanted:
                     return added
@@ -64,7 +65,7 @@ class Trial:
             # If what was held has not removed the doubt, its cause lies elsewhere in the file.
             holds = holds + more if more else parts
 
-    def _waiting(self, after: Judge) -> list[Finding]:
+    def _waiting(self, after: Dataset) -> list[Finding]:
         found: dict[tuple[str, str], Finding] = {}
         for change, board in self._changes(after):
             finding = found.setdefault((change.kind, change.subject), Finding(change, []))
@@ -73,7 +74,7 @@ class Trial:
         self.findings = found | self.findings
         return [finding for finding in found.values() if not self.docket.is_due(finding.change)]
 
-    def _changes(self, after: Judge) -> Iterator[tuple[Change, str]]:
+    def _changes(self, after: Dataset) -> Iterator[tuple[Change, str]]:
         """Each with the board that it would move, if it is no price."""
         witnesses = Witnesses(after, self.file.source)
 
@@ -87,7 +88,7 @@ class Trial:
         context = Context(
             is_confirmed=is_confirmed,
             is_watched=self.docket.is_watched,
-            known=lambda name: self.before.catalog.find(name),
+            known=lambda name: self.before.catalogs.main.find(name),
             served_before=checksums.count(self.fetch.checksum) > 1,
             is_refit=any(
                 Comparison(old, new).is_refitted
@@ -104,30 +105,30 @@ class Trial:
 
     @cached_property
     def _last_prices(self) -> dict[str, Price]:
-        return self.before.shelf.queries.last_prices(self.file.id)
+        return self.before.queries.last_prices(self.file.id)
 
-    def _price_leaps(self, after: Judge) -> Iterator[Change]:
+    def _price_leaps(self, after: Dataset) -> Iterator[Change]:
         """A model that is new to the file is set beside another source's price."""
-        if not (prices := after.shelf.queries.last_prices(self.file.id)):
+        if not (prices := after.queries.last_prices(self.file.id)):
             return
-        key = after.catalog.key
-        others = {key(p.name): p for p in self.before.shelf.prices if p.source != self.file.source}
+        key = after.catalogs.main.key
+        others = {key(p.name): p for p in self.before.prices if p.source != self.file.source}
         for name, price in prices.items():
             if known := self._last_prices.get(name) or others.get(key(name)):
                 yield from price_doubt.leaps(key(name), known, price)
 
-    def _holds(self, finding: Finding, after: Judge) -> list[Hold]:
+    def _holds(self, finding: Finding, after: Dataset) -> list[Hold]:
         change, column = finding.change, KINDS[finding.change.kind].field
         if change.kind == "price":
             return list(holding.of_price(change.name, self._last_prices.get(change.name)))
-        holds = self._keep(column, change.subject, after.catalog) if column else []
+        holds = self._keep(column, change.subject, after.catalogs.main) if column else []
         # Scores of two snapshots are never mixed, so a board is held whole.
         tables = [t for t in self.tables if any(b.name in finding.boards for b in t.part.boards)]
         return holds or [Hold(table.part.name) for table in tables or self.tables]
 
     def _keep(self, column: str, key: str, after: Catalog) -> list[Hold]:
         """A wrong label may have split a model in two, so its names of before count too."""
-        before = self.before.catalog
+        before = self.before.catalogs.main
         rows = {name for table in self.tables for name in table.rows["name"].unique()}
         keys = {before.key(name) for name in rows if after.key(name) == key}
         seen = [

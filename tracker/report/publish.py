@@ -58,8 +58,6 @@ def _reuse(old_name: str, new_name: str) -> bool:
     """An unchanged file is on the disk already, and keeps its time."""
     with suppress(OSError):
         new, old = os.lstat(new_name), os.lstat(old_name)
-        if os.path.samestat(new, old):
-            return True
         is_alike = (new.st_mode, new.st_size) == (old.st_mode, old.st_size)
         if is_alike and Path(new_name).read_bytes() == Path(old_name).read_bytes():
             with replacing(Path(new_name)) as scratch:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 Rows = Sequence[Mapping[str, Any]]
@@ -13,12 +13,6 @@ def as_csv(rows: Rows) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows([list(rows[0]), *(map(_cell, row.values()) for row in rows)])
     return text.getvalue()
-
-
-def stacked(sheets: Iterable[str]) -> str:
-    """Sheets with the same columns, under one header."""
-    split = [sheet.partition("\n") for sheet in sheets if sheet]
-    return "".join([*(split[0][:2] if split else ()), *(rows for _, _, rows in split)])
 
 
 def _cell(value: object) -> object:

@@ -5,37 +5,22 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined, pass_context
-from jinja2.bccache import Bucket
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from tracker.domain import Board, Model
-from tracker.figures.cache import Cache
 from tracker.figures.site import SiteFigures
 from tracker.files import TEMPLATES, shipped
 from tracker.report import wording
-from tracker.report.charts.render import Chart, Drawing, Later, Renderer
+from tracker.report.charts.render import Chart, Drawing, Renderer
 from tracker.report.sheets import Rows, as_csv
 
 
-class _Compiled(BytecodeCache):
-    def __init__(self, kept: Cache) -> None:
-        self._kept, self._version = kept, version("jinja2")
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(self._kept.get(bucket.key, self._version) or b"")
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._kept.put(bucket.key, self._version, bucket.bytecode_to_string())
-
-
-def environment(compiled: Path | None = None) -> Environment:
-    """`compiled` is a folder in which to keep the templates' bytecode."""
+def environment() -> Environment:
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -43,7 +28,6 @@ def environment(compiled: Path | None = None) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_Compiled(Cache(compiled, writable=True)) if compiled else None,
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     jinja.globals |= {"say": wording, "addresses": {}, "glossary": shipped("glossary.toml")}
@@ -76,27 +60,10 @@ def _linked(context: Context, text: str, models: Iterable[Model]) -> Markup:
 class Site:
     """Writes files. It holds no figure but what goes under each chart."""
 
-    def __init__(
-        self,
-        folder: Path,
-        renderer: Renderer,
-        kept: Cache,
-        figures: SiteFigures,
-        jinja: Environment,
-    ) -> None:
-        self.folder, self.renderer, self._notices = folder, renderer, figures.notices
-        self._hashes = {name: board.catalog_hash for name, board in figures.boards.items()}
-        self.kept = kept
-        self._later: dict[str, Later] = {}
+    def __init__(self, folder: Path, renderer: Renderer, figures: SiteFigures) -> None:
+        self.folder, self.renderer, self.jinja = folder, renderer, environment()
+        self._notices, self._hashes = figures.notices, figures.catalog_hashes
         self.resources: dict[str, dict[str, Any]] = {}
-        self.jinja = jinja
-
-    def write_later(self, path: str, content: Later) -> None:
-        self._later[path] = content
-
-    def finish(self) -> None:
-        for path, content in self._later.items():
-            self.write(path, content())
 
     def write(self, path: str, content: str | bytes) -> None:
         target = self.folder / path
@@ -157,7 +124,7 @@ class Site:
                 frame, drawing, " ".join(dict.fromkeys(hashes[b.name] for b in boards))
             )
             self.write(f"{drawing.images}.svg", framed)
-            self.write_later(f"{drawing.images}.png", self.renderer.png(framed))
+            self.write(f"{drawing.images}.png", self.renderer.png(framed))
         return drawing
 
     def undrawn(self, name: str, chart: Chart, boards: Sequence[Board]) -> Drawing:

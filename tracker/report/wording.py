@@ -65,6 +65,14 @@ def usd(amount: float) -> str:
     return f"${amount:,.2f}" if amount >= 0.1 else f"${amount:.3f}"
 
 
+def price(usd: float) -> str:
+    """Small prices keep three digits."""
+    rounded = float(f"{usd:.3g}")
+    return (
+        f"${usd:,.2f}" if usd >= 1 or rounded == round(rounded, 2) else f"${rounded:f}".rstrip("0")
+    )
+
+
 def region(code: str) -> str:
     return str(shipped("countries.toml")["names"].get(code, "a country that no licence excludes"))
 

@@ -105,7 +105,6 @@ SOURCE = Source(
     files,
     parse,
     boards=lambda: [board(c).name + below for c in CONFIGS if "*" not in c for below in ("", "/*")],
-    warm_up=parquet.start,
     token_of="hub",
     redirect_hosts=("hf.co",),
     keeps_history=True,

@@ -84,7 +84,6 @@ class Source:
     # File pattern: rank in the catalog's order of trust, lowest first. With no rank, a label
     # describes only its own entry, and the catalog learns nothing from it.
     trust: Mapping[str, int] = field(default_factory=dict)
-    warm_up: Callable[[], None] = lambda: None  # starts what `parse` will need
     required: Sequence[str] = ()  # files that the listing must have
     choices: str = ""  # any settings that `parse` goes by. When they change, files are read again.
     address: str = field(default="", repr=False)  # of one in config.toml, which may hold a secret

@@ -84,7 +84,10 @@ def _choices(table: SourceSettings) -> dict[str, object]:
 
 
 def _parse(board: str, title: str, table: SourceSettings, download: Download) -> list[Part]:
-    from tracker.sources.results import parts, records  # slow to import
+    from tracker.importer import (
+        parts,  # slow to import
+        records,
+    )
 
     if len(download.pages) > 1:
         raise SourceError("it comes in several pages; give the address of one whole file")

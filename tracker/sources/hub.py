@@ -1,6 +1,6 @@
 """The Hugging Face model API: the licence and size of each repository that another source names.
 
-Its one file is our own record of the replies so far, which `ingest.asking` keeps up.
+Its one file is our own record of the replies so far, which `ingest.hub_requests` keeps up.
 """
 
 import json

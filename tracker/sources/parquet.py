@@ -50,11 +50,6 @@ def read(body: bytes, columns: Iterable[str]) -> pl.DataFrame:
     return pl.read_ipc_stream(arrow)
 
 
-def start() -> None:
-    """So that the reader is ready by the time that a download is."""
-    _reader()
-
-
 @cache
 def _reader() -> subprocess.Popen[bytes]:
     """One serves every file, until it dies or we do."""

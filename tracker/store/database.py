@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,8 +23,6 @@ REVISIONS = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("vers
 RESTORE = (
     "It was left untouched. Restore a backup, or move the file away and run `gaptracker rebuild`."
 )
-# An update writes several times, and a file that only we have touched need not be checked again.
-_as_left: dict[Path, tuple[int, ...]] = {}
 
 
 @contextmanager
@@ -58,18 +55,9 @@ def writing(path: Path) -> Iterator[Engine]:
         yield engine
 
 
-@contextmanager
-def checked_meanwhile(path: Path) -> Iterator[None]:
-    """Makes the check that `writing` needs on another core. A fault is left for it to report."""
-
-    def check() -> None:
-        stamp = _stamp(path)
-        _revision(path, thorough=True)
-        _as_left[path] = stamp
-
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(check)
-        yield
+def check(path: Path) -> None:
+    """Raises if the database is damaged anywhere. It reads the whole file."""
+    _revision(path, thorough=True)
 
 
 @contextmanager
@@ -106,23 +94,18 @@ def _engine(path: Path) -> Iterator[Engine]:
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
 
-    revision = _revision(path, thorough=_as_left.get(path) != _stamp(path))
+    revision = _revision(path)
     engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool)
     # The driver would leave CREATE TABLE outside the transaction, for a kill to cut in half.
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     with _explained(path):
         try:
             if revision != REVISIONS[-1]:
+                check(path)
                 _migrate(engine)
             yield engine
         finally:
             engine.dispose()  # the last connection to close folds the log into the file
-    _as_left[path] = _stamp(path)
-
-
-def _stamp(path: Path) -> tuple[int, ...]:
-    stat = path.stat() if path.exists() else None
-    return (stat.st_ino, stat.st_size, stat.st_ctime_ns) if stat else ()
 
 
 def require(path: Path) -> None:

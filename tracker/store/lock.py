@@ -1,3 +1,5 @@
+"""Lets one run at a time write to a home."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -5,11 +7,12 @@ from filelock import FileLock, Timeout
 
 from tracker.errors import BusyError
 from tracker.settings import Settings
+from tracker.store import database
 
 
 @contextmanager
 def one_writer(settings: Settings) -> Iterator[None]:
-    """The kernel holds the lock, so it dies with its process."""
+    """Takes the lock, and checks the database. The kernel frees the lock when its process dies."""
     settings.home.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(settings.home / "lock").acquire(timeout=0)
@@ -18,4 +21,5 @@ def one_writer(settings: Settings) -> Iterator[None]:
             f"Another run holds the lock on {settings.home}. Try again when it has finished."
         ) from None
     with held:
+        database.check(settings.database)
         yield

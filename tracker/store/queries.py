@@ -61,7 +61,8 @@ class Queries:
             "SELECT name, title, modality, unit, refitted, lower_is_better, interval_level,"
             " capability, ceiling, superseded_by, publisher,"
             " count(DISTINCT day), min(day), max(day)"
-            f" FROM board JOIN {CURRENT.format('')} ON board_id = board.id GROUP BY name"
+            f" FROM board JOIN {CURRENT.format('')} AS snapshot ON board_id = board.id"
+            " WHERE EXISTS (SELECT 1 FROM entry WHERE snapshot_id = snapshot.id) GROUP BY name"
         )
         return [
             StoredBoard(

@@ -47,11 +47,11 @@ def current_snapshots(session: Session, board_id: int) -> dict[date, Snapshot]:
 
 
 def add_snapshots(
-    session: Session, fetch: Fetch, board_id: int, snapshots: Sequence[Mapping[str, Any]]
+    session: Session, fetch_id: int, board_id: int, snapshots: Sequence[Mapping[str, Any]]
 ) -> dict[date, int]:
     """Returns the new id of each day."""
     last = session.exec(select(func.max(Snapshot.id))).one() or 0
-    add = insert(Snapshot).values(board_id=board_id, fetch_id=fetch.id)
+    add = insert(Snapshot).values(board_id=board_id, fetch_id=fetch_id)
     session.connection().execute(add, snapshots)
     added = select(col(Snapshot.day), col(Snapshot.id)).where(Snapshot.id > last)
     return dict(session.exec(added).all())

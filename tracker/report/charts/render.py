@@ -6,10 +6,9 @@ import json
 import re
 import textwrap
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,6 @@ from tracker.report.charts import captions
 
 FULL, HALF = 960, 464
 PNG_SCALE = 1.5
-Later = Callable[[], bytes]  # waits for a file that is being made
 
 
 @dataclass(frozen=True)
@@ -81,26 +79,26 @@ def _bound(chart: Chart) -> dict[str, Any]:
 
 
 class Renderer:
-    """Drawing takes most of a build, so each result is kept under a hash of all its inputs."""
+    """Drawing takes most of a first build, so each result is cached under a hash of its inputs."""
 
-    def __init__(self, folder: Path, workers: Executor | None = None) -> None:
-        self._folder, self._workers, self._used = folder, workers, set[Path]()
-        self._making: dict[Path, Future[bytes | str]] = {}
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._used = folder, set[Path]()
         self._version = version("vl-convert-python") + code_digest()
 
     def svg(self, chart: Chart) -> str:
         spec = json.dumps(_bound(chart))
         return self._cached(spec, lambda: _tidy(vl_convert.vega_to_svg(spec))).decode()
 
-    def png(self, svg: str) -> Later:
-        return self._later(svg, partial(vl_convert.svg_to_png, svg, scale=PNG_SCALE))
+    def png(self, svg: str) -> bytes:
+        return self._cached(svg, lambda: vl_convert.svg_to_png(svg, scale=PNG_SCALE))
 
-    def script(self) -> Later:
+    def script(self) -> bytes:
+        """Vega for the browser, with our specs and colours."""
         snippet = "window.vegaEmbed = vegaEmbed;"
-        bundle = self._later(snippet, partial(vl_convert.javascript_bundle, snippet))
+        bundle = self._cached(snippet, lambda: vl_convert.javascript_bundle(snippet))
         shared = json.dumps({"chartSpecs": specs(), "chartColours": _colours()}).encode()
         # Wrapped, since its own names would otherwise be global.
-        return lambda: b"(()=>{%s\n})();Object.assign(window,%s);" % (bundle(), shared)
+        return b"(()=>{%s\n})();Object.assign(window,%s);" % (bundle, shared)
 
     def standalone(self, frame: Template, figure: Drawing, catalog_hash: str) -> str:
         """The chart with its title and source, in the light theme's colours."""
@@ -122,32 +120,14 @@ class Renderer:
         for path in set(self._folder.glob("*")) - self._used:
             path.unlink()
 
-    def _later(self, inputs: str, make: Callable[[], bytes | str]) -> Later:
-        """Made in another process meanwhile, as the library holds the interpreter's lock."""
-        path = self._path(inputs)
-        if _is_whole(path) or not self._workers:
-            return partial(self._cached, inputs, make)
-        if path not in self._making:
-            self._making[path] = self._workers.submit(make)
-        return partial(self._cached, inputs, self._making[path].result)
-
     def _cached(self, inputs: str, make: Callable[[], bytes | str]) -> bytes:
-        path = self._path(inputs)
-        if not _is_whole(path):
+        path = self._folder / hashlib.sha256(f"{self._version}{inputs}".encode()).hexdigest()
+        self._used.add(path)
+        if not (path.exists() and path.stat().st_size):  # a power cut can leave it empty
             made = make()
             with replacing(path) as scratch:
                 scratch.write_bytes(made.encode() if isinstance(made, str) else made)
         return path.read_bytes()
-
-    def _path(self, inputs: str) -> Path:
-        path = self._folder / hashlib.sha256(f"{self._version}{inputs}".encode()).hexdigest()
-        self._used.add(path)
-        return path
-
-
-def _is_whole(path: Path) -> bool:
-    """A power cut can leave a renamed file empty."""
-    return path.exists() and path.stat().st_size > 0
 
 
 @cache

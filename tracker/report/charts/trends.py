@@ -1,6 +1,6 @@
 """The charts of series over time. Each title states what its chart shows today."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from math import inf
 
@@ -160,6 +160,12 @@ def lag(series: Series) -> Chart:
     subtitle = f"Months since the first closed model still unmatched on {series.board.title}."
     key = _key(plot, UNSURE_LAG)
     return Chart(_title(series, title), subtitle, now.day, "time", data, HALF, key=key)
+
+
+def chart_kinds(series: Series) -> dict[str, Callable[[Series], Chart]]:
+    """The charts of one board that the series has data for."""
+    kinds = {"scores": scores, "gap": gap} if series.shown else {}
+    return kinds | ({"lag": lag} if has_lag(series) else {})
 
 
 def lags(lines: Mapping[str, tuple[str, Series]]) -> Chart:

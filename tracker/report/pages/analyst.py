@@ -11,17 +11,17 @@ from tracker.report.site import Site
 
 
 def write(site: Site, figures: SiteFigures) -> None:
-    found, others = figures.verdicts, figures.others
+    found, checks = figures.verdicts, figures.crosschecks
     site.page(
         "analysis.html",
         index=figures.boards[roles.INDEX].series,
         claims=verdicts.sayings(found),
         closing=[verdicts.closing(closing) for closing in found.closing],
         by_source=[s for s in figures.summaries.values() if s.board.headline or s.board.overall],
-        definitions=others.definitions,
-        refits=others.refits,
+        definitions=checks.definitions,
+        refits=checks.refits,
         records={h.board: figures.boards[n].records[::-1] for n, h in figures.headlines.items()},
-        **_countries(site, others.china_behind_us),
+        **_countries(site, checks.china_behind_us),
     )
 
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from tracker.analysis.series import Series
 from tracker.analysis.summary import Summary
 from tracker.domain import Board, Tier
-from tracker.figures.site import Headline, SiteFigures
+from tracker.figures.site import HeadlineSeries, SiteFigures
 from tracker.modalities import MODALITIES
 from tracker.progress import track
 from tracker.report import exports, picker, wording
 from tracker.report.charts import trends
 from tracker.report.charts.render import Drawing
-from tracker.report.parts import Parts, parts
+from tracker.report.sheets import as_csv
 from tracker.report.site import Site
 
 LEADERS = 8
@@ -37,21 +37,21 @@ def _family(figures: SiteFigures, board: Board) -> str:
     return f"{figures.notices.sources[board.source].title}’s benchmarks" if board.capability else ""
 
 
-def drawings(site: Site, found: Parts, name: str, boards: list[Board]) -> list[Drawing]:
-    """`name` is that of the series' CSV. Only a headline board's are drawn here."""
-    if not found.csv:
+def drawings(site: Site, series: Series, name: str, boards: list[Board]) -> list[Drawing]:
+    """`name` is that of the series' CSV. Only a headline board's charts are drawn in the build."""
+    if not series.shown:
         return []
-    csv = site.csv(name, boards[0].title, found.csv, boards)
+    csv = site.csv(name, boards[0].title, as_csv(exports.as_rows(series)), boards)
     stem, is_drawn = name.partition("/")[2], boards[0].headline
     return [
-        site.drawing(f"{stem}-{kind}", chart, boards, csv, is_drawn, in_browser=not is_drawn)
-        for kind, chart in found.charts.items()
+        site.drawing(f"{stem}-{kind}", make(series), boards, csv, is_drawn, in_browser=not is_drawn)
+        for kind, make in trends.chart_kinds(series).items()
     ]
 
 
 def _board_page(site: Site, figures: SiteFigures, name: str) -> None:
     series, ranked = figures.boards[name].series, figures.boards[name].ranked
-    headline, found = figures.headlines.get(name), parts(site.kept, series, figures.keys[name])
+    headline = figures.headlines.get(name)
     site.page(
         f"boards/{name}.html",
         "board.html",
@@ -59,16 +59,16 @@ def _board_page(site: Site, figures: SiteFigures, name: str) -> None:
         standing=figures.choices.standings[series.view].get(name),
         summary=figures.summaries[name],
         stored=figures.stored[name],
-        drawings=drawings(site, found, f"boards/{name}", [series.board]),
+        drawings=drawings(site, series, f"boards/{name}", [series.board]),
         rows=picker.table(figures.choices, [name]) if headline else [],
         by_tier=headline and _by_tier(site, headline),
-        long=_long(site, figures, headline) if headline else [],
+        long=_long(site, headline) if headline else [],
         leaders={side: models[:LEADERS] for side, models in ranked.items()},
-        table=found.table,
+        readings=exports.key_readings(series)[::-1],
     )
 
 
-def _with_archive(headline: Headline, tier: Tier) -> Series:
+def _with_archive(headline: HeadlineSeries, tier: Tier) -> Series:
     """It is named apart, as its early figures are not the board's own."""
     series = headline.long_by_tier[tier]
     if len(headline.rests_on) == 1:
@@ -77,16 +77,14 @@ def _with_archive(headline: Headline, tier: Tier) -> Series:
     return replace(series, board=replace(series.board, title=title))
 
 
-def _long(site: Site, figures: SiteFigures, headline: Headline) -> list[Drawing]:
+def _long(site: Site, headline: HeadlineSeries) -> list[Drawing]:
     if len(headline.rests_on) == 1:
         return []
     name = f"charts/{headline.board.name}-long"
-    key = [figures.keys[board.name] for board in headline.rests_on]
-    found = parts(site.kept, _with_archive(headline, Tier.ANY), key)
-    return drawings(site, found, name, headline.rests_on)
+    return drawings(site, _with_archive(headline, Tier.ANY), name, headline.rests_on)
 
 
-def _by_tier(site: Site, headline: Headline) -> Drawing | None:
+def _by_tier(site: Site, headline: HeadlineSeries) -> Drawing | None:
     long = {tier: _with_archive(headline, tier) for tier in headline.by_tier}
     lines = {
         wording.TIERS[t]: (TIER_TONES[t], series) for t, series in long.items() if series.shown

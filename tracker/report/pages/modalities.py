@@ -9,8 +9,8 @@ from tracker.figures.site import SiteFigures
 from tracker.modalities import MODALITIES
 from tracker.report import picker
 from tracker.report.charts.render import Drawing
+from tracker.report.charts.trends import chart_kinds
 from tracker.report.pages import boards
-from tracker.report.parts import chart_kinds, parts
 from tracker.report.site import Site
 
 PAGES = {"llm": "llms", "video": "video"}
@@ -23,9 +23,7 @@ def write(site: Site, figures: SiteFigures) -> None:
         charted = [name for name in names if name in roles.CHARTED]
         contexts = {
             view: {
-                "charted": [
-                    (found[n], _drawings(site, figures, page, found[n].series)) for n in charted
-                ],
+                "charted": [(found[n], _drawings(site, page, found[n].series)) for n in charted],
                 "others": [found[name] for name in names if name not in charted],
             }
             for view, found in figures.choices.standings.items()
@@ -40,14 +38,10 @@ def write(site: Site, figures: SiteFigures) -> None:
         )
 
 
-def _drawings(
-    site: Site, figures: SiteFigures, page: picker.ViewPage, series: Series
-) -> list[Drawing]:
+def _drawings(site: Site, page: picker.ViewPage, series: Series) -> list[Drawing]:
     name = series.board.name
     if series.view == EVERY_MODEL:
-        return boards.drawings(
-            site, parts(site.kept, series, figures.keys[name]), f"boards/{name}", [series.board]
-        )
+        return boards.drawings(site, series, f"boards/{name}", [series.board])
     return [
         page.drawing(f"{name}-{kind}", partial(make, series), series)
         for kind, make in chart_kinds(series).items()

@@ -16,8 +16,7 @@ from tracker.report import exports, picker
 from tracker.report import wording as say
 from tracker.report.charts import trends
 from tracker.report.charts.render import Chart, Drawing
-from tracker.report.parts import daily_csv
-from tracker.report.sheets import as_csv, stacked
+from tracker.report.sheets import as_csv
 from tracker.report.site import Site
 
 SCHEMA_VERSION = 1
@@ -113,7 +112,7 @@ def _downloads(site: Site, figures: SiteFigures) -> None:
         exports.as_json(
             series,
             series.current,
-            figures.boards[series.board.name].catalog_hash,
+            figures.catalog_hashes[series.board.name],
             say.notes(series.current, figures.notices),
         )
         for series in figures.featured
@@ -135,7 +134,6 @@ def _downloads(site: Site, figures: SiteFigures) -> None:
     site.write("data/latest.schema.json", (TEMPLATES / "latest.schema.json").read_bytes())
     usual = [series for headline in figures.headlines.values() for series in headline.published]
     published = {(series.board, series.view): series for series in usual + figures.featured}
-    sheets = [daily_csv(site.kept, s, figures.keys[s.board.name]) for s in published.values()]
-    if text := stacked(sheets):
+    if rows := [row for series in published.values() for row in exports.daily_rows(series)]:
         title = "Each headline board, under each view, on each covered day"
-        site.csv("readings", title, text, [board for board, _ in published])
+        site.csv("readings", title, as_csv(rows), [board for board, _ in published])

@@ -1,1 +1,0 @@
-from tests.support.webhook import no_site, webhook  # noqa: F401

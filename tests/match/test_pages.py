@@ -1,0 +1,160 @@
+"""The pages of models: their addresses, and that they say what `match` says."""
+
+import html
+import json
+import re
+
+import pytest
+
+from tests.support.boards import history, rated
+from tracker.analysis.standings import standings
+from tracker.match.addresses import addresses
+from tracker.match.rules import Lineup
+from tracker.match.waits import waits
+
+VIEWS = {
+    "any::": [],
+    "commercial:EU:1000": ["--tier=commercial", "--region=EU", "--max-params=1000"],
+    "permissive::40": ["--tier=permissive", "--max-params=40"],
+}
+
+
+def script(tracker, name):
+    return json.loads(tracker.page(f"static/{name}.js").partition("=")[2].rstrip(";"))
+
+
+def shown(page, view):
+    """The sentence of a model's page under a view, and its picks by what they are picked for."""
+
+    def holds(bits):
+        return int(bits, 16) >> view["bit"] & 1
+
+    ledes = re.findall(r'<p class="lede" data-under="(\w+)"[^>]*>(.*?)</p>', page)
+    (sentence,) = [text for bits, text in ledes if holds(bits)]
+    picks = {
+        title: html.unescape(name)
+        for titles, name in re.findall(r'<small class="for">(.*?)</small><[^>]*>([^<]*)', page)
+        for bits, title in re.findall(r'data-under="(\w+)"[^>]*>(\w+)', titles)
+        if holds(bits)
+    }
+    return html.unescape(sentence.replace("<span data-limits></span>", view["words"])), picks
+
+
+def said(found):
+    picks = {title: found[title] for title in ("cheapest", "smallest", "first", "nearest")}
+    picks["best"] = next(iter(found["matches"]), None)
+    return found["sentence"], {title: model["name"] for title, model in picks.items() if model}
+
+
+@pytest.mark.parametrize("key", VIEWS)
+def test_every_rated_models_page_agrees_with_the_command(invented, key):
+    view = script(invented, "limits")["views"][key]
+    pages = {m["name"]: invented.page(f"models/{m['id']}.html") for m in script(invented, "names")}
+    answered = {name: page for name, page in pages.items() if 'id="answer"' in page}
+    assert len(answered) == 16
+    for name, page in answered.items():
+        assert shown(page, view) == said(invented.json("match", name, *VIEWS[key])), name
+
+
+def test_recorded_pages_agree_with_the_command(recorded):
+    views = script(recorded, "limits")["views"]
+    for id_, name in [("claude-sonnet-4-5", "Sonnet 4.5"), ("veo-3-1", "Veo 3.1")]:
+        for key in list(VIEWS)[:2]:
+            page = recorded.page(f"models/{id_}.html")
+            assert shown(page, views[key]) == said(recorded.json("match", name, *VIEWS[key]))
+
+
+def test_an_address_outlives_a_rename_and_a_merge_and_secrets_get_none(updated, blank_pngs):
+    updated.write(
+        "catalog.toml",
+        '[[model]]\nname = "Keep <b>Two</b>"\naliases = ["Castle 2"]\n'
+        '[[model]]\nname = "Castle 3"\naliases = ["Tower 1"]\n'
+        '[[model]]\nname = "Secret 9"\nopen = true\nmodality = "llm"\nrelease_date = 2026-08-30\n',
+    )
+    updated("report")
+    assert "Can an open model replace Keep &lt;b&gt;Two" in updated.page("models/castle-2.html")
+    assert 'href="../models/castle-3.html">Castle 3' in updated.page("models/tower-1.html")
+    for path in ("models.html", "static/names.js", "models/castle-4.html"):
+        assert "Secret 9" not in updated.page(path)
+    assert not (updated.site / "models/secret-9.html").exists()
+    assert updated.sql("SELECT id FROM address WHERE name LIKE 'Keep%'") == [("castle-2",)]
+
+
+def test_ids_are_distinct_and_one_that_was_published_is_never_given_to_another():
+    names = {"a": ["Ö/../X+"], "b": ["o x plus"], "c": ["通义"], "d": ["Gone"], "e": ["Kept"]}
+    stored = [("Was here", "gone", "2026-01-01"), ("Kept", "old", "2026-01-01")]
+    found = addresses(names, stored, str.lower)
+    assert list(found.ids.values()) == ["o-x-plus", "o-x-plus_2", "model", "gone_2", "old"]
+    assert "Kept" not in found.new
+
+
+def test_after_a_split_the_id_stays_with_its_namesake():
+    stored = [(name, "one", "2026-01-01") for name in ("One", "Two", "two-x")]
+    found = addresses({"1": ["One"], "2": ["Two", "two-x"]}, stored, str.lower)
+    assert (found.ids, found.new) == ({"1": "one", "2": "two"}, {"Two": "two", "two-x": "two"})
+
+
+def test_a_years_wait_counts_those_that_still_wait():
+    entries = [rated("o1", 10, 0), rated("o2", 20, 100), rated("c0", 5, 50), rated("c1", 15, 60)]
+    entries += [rated("c2", 30, 300), rated("c3", 30, 310), rated("c4", 1, 9, seen=True)]
+    (table,) = standings(history({400: entries}))
+    found = waits(Lineup(table, {}))
+    assert (found.years, found.undated) == ([(2024, 1, 1, 2, 90, True)], 1)
+
+
+def test_the_finding_says_where_a_licence_leaves_more_models_unmatched(invented):
+    page = invented.page("replace.html")
+    assert "Of 3 closed models on Arena text-to-video, 2 were matched by 1 Sep 2026" in page
+    assert "licensed in the EU, the UK and South Korea, 2 were not." in page
+
+
+def test_a_few_letters_and_one_tap_lead_to_the_answer_which_follows_the_view(invented, visit):
+    page = visit(invented, width=375)
+    page.get_by_label("Can an open model replace yours?").press_sequentially("stud")
+    page.get_by_role("link", name="Studio 2 Closed video model").click()
+    answer = page.locator("#answer .lede:visible")
+    assert answer.inner_text() == invented.json("match", "Studio 2")["sentence"]
+    page.get_by_label("Region").select_option("DE")
+    assert answer.inner_text() == invented.json("match", "Studio 2", "--region=DE")["sentence"]
+    assert "Lake 1 (its licence excludes" in page.locator(".barred:visible").inner_text()
+    assert page.locator(".picks tbody tr:visible a").all_inner_texts() == ["Brook 1"]
+    assert page.url.endswith("models/studio-2.html?region=DE")
+
+
+def test_a_models_page_is_whole_without_scripts(invented, visit):
+    page = visit(invented, "models/castle-3.html", java_script_enabled=False)
+    assert page.locator("#answer").inner_text() == invented.json("match", "Castle 3")["sentence"]
+    row = page.get_by_role("row", name="One GPU")
+    assert row.inner_text().endswith("None; the nearest is Meadow 2")
+
+
+def test_the_list_of_models_forgives_punctuation_filters_and_sorts(invented, visit):
+    page = visit(invented, "models.html?q=meadow-2")
+    names = page.locator("#catalog tbody tr:visible th a")
+    assert names.all_inner_texts() == ["Meadow 2"]
+    page.get_by_label("Search").fill("MEADOW mit")
+    assert names.all_inner_texts() == ["Meadow 2", "Meadow 1"]
+    page.get_by_role("button", name="Size").click()
+    assert names.all_inner_texts() == ["Meadow 1", "Meadow 2"]
+    page.get_by_label("Search").fill("imit")
+    assert names.count() == 0
+    page.get_by_label("Search").fill("meadow")
+    page.locator("[name=size]").select_option("40")
+    page.locator("[name=licence]").select_option("commercial")
+    page.reload()
+    assert names.all_inner_texts() == ["Meadow 2", "Meadow 1"]
+
+
+def test_the_cost_table_follows_its_inputs_and_the_view_as_the_command_does(invented, visit):
+    page = visit(invented, "video.html?region=fr&minutes=90")
+    page.get_by_label("H100").fill("2.5")
+    page.get_by_label("Takes").fill("3")
+    page.get_by_text("Models that have a price").click()
+    flags = ["cost", "--minutes=90", "--takes=3", "--gpu-price=H100=2.5", "--region=FR"]
+    assert page.locator("[data-total]:visible").all_inner_texts() == [
+        f"${row['usd']:,.0f}" for row in invented.json(*flags) if row["usd"]
+    ]
+    assert invented(*flags).out.startswith(page.locator("#film-sum").inner_text())
+    page.get_by_label("Takes").fill("0")
+    assert "needs a number from 1" in page.locator("#film-sum").inner_text()
+    assert set(page.locator("[data-total]").all_inner_texts()) == {"–"}

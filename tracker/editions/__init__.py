@@ -1,0 +1,1 @@
+"""Freezes the headline figures as editions, and lets the site cite them."""

@@ -1,0 +1,140 @@
+"""What an edition holds, as JSON, and when two editions say the same."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tracker import __version__
+from tracker.analysis import METHOD_VERSION
+from tracker.editions.citable import Citable, may_enter
+from tracker.figures.notices import Notices
+from tracker.figures.verdicts import Verdicts
+from tracker.report import exports, wording
+from tracker.report.verdicts import answers
+from tracker.settings import Settings
+from tracker.store.editions import SourceFile
+
+Content = dict[str, Any]
+SCHEMA_VERSION = 1
+HASH_DIGITS = 6
+# A change in one of these makes an edition. Notices, hashes and the day of a refit do not.
+READING = """
+day unit closed open gap_points gap_low gap_high lag_days lag_low_months lag_high_months lag_since
+lag_is_lower_bound mean_lag_months understated provisional left_out sentence""".split()  # noqa: SIM905
+
+
+class Finding(NamedTuple):
+    """A reading or a verdict."""
+
+    key: str  # the same in every edition; pages that were written long ago hold it
+    sentence: str
+    figures: list[Any]
+
+
+def reading_finding(reading: Content) -> Finding:
+    view = [reading["tier"], reading["region"], reading["max_params_billions"]]
+    key = ":".join(str(part) for part in [reading["board"], *view] if part)
+    return Finding(key, reading["sentence"], [reading.get(field) for field in READING])
+
+
+def findings(content: Content) -> Iterator[Finding]:
+    for key, sentence, figures in map(reading_finding, content["readings"]):
+        in_full = content["citations"].get(key, sentence)
+        yield Finding(key, in_full, [*figures, in_full])
+    for verdict in content["verdicts"]:
+        yield Finding(verdict["id"], verdict["sentence"], [verdict["answer"], verdict["sentence"]])
+
+
+def digest(content: Content) -> str:
+    """The order of the findings is no part of it."""
+    return _hash({finding.key: finding.figures for finding in findings(content)})
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def draft(citable: Citable, verdicts: Verdicts, notices: Notices) -> Content:
+    """Today's findings, and what they rest on."""
+    readings, citations = [], {}
+    for standing in citable.by_tier:
+        if now := standing.series.current:
+            catalog_hash, notes = (
+                citable.catalog_hashes[now.board.name],
+                wording.notes(now, notices),
+            )
+            readings.append(exports.as_json(standing.series, now, catalog_hash, notes))
+            if (text := wording.citable(standing)) != wording.sentence(now):
+                citations[reading_finding(readings[-1]).key] = text
+    content: Content = {
+        "readings": readings,
+        "citations": citations,  # where a sentence would mislead without its territory
+        "verdicts": [
+            {"id": a.id, "question": a.question, "answer": a.answer, "sentence": a.sentence}
+            | {"rule": a.rule, "evidence": list(a.evidence), "boards": [b.name for b in a.boards]}
+            for a in answers(verdicts)
+            if all(map(may_enter, a.boards))
+        ],
+    }
+    boards = [reading["board"] for reading in content["readings"]]
+    boards += [board for verdict in content["verdicts"] for board in verdict["boards"]]
+    boards = list(dict.fromkeys(boards))
+    files = _files(citable, boards, notices)
+    sources = [notices.sources[name] for name in dict.fromkeys(file["source"] for file in files)]
+    credits = [f"{source.credit} {source.url}".strip() for source in sources]
+    return {"boards": boards, **content, "files": files, "credits": credits}
+
+
+def _files(citable: Citable, boards: list[str], notices: Notices) -> list[Content]:
+    scored: dict[SourceFile, list[str]] = {}
+    for board in boards:
+        for file in citable.score_files[board]:
+            scored.setdefault(file, []).append(board)
+    return [
+        # The address of an operator's own file may be a secret.
+        file._asdict()
+        | {"url": file.url if notices.sources[file.source].trust else None}
+        | {"boards": scored.get(file, [])}
+        for file in dict.fromkeys([*scored, *citable.fact_files])
+    ]
+
+
+def completed(today: Content, before: Content | None, day: str, settings: Settings) -> Content:
+    """A draft as the edition that follows `before`."""
+    content = {
+        "day": day,
+        "number": before["number"] + 1 if before else 1,
+        "summary": _summary(today, before),
+        "site": {"title": settings.title, "base_url": settings.base_url or None},
+        "schema_version": SCHEMA_VERSION,
+        "method_version": METHOD_VERSION,
+        "gaptracker_version": __version__,
+        **today,
+    }
+    id_ = identity(content)
+    return {"id": id_, "day": day, "url": url(settings, id_)} | content
+
+
+def identity(content: Content) -> str:
+    """With a hash, so that after a restore no address can come to mean other figures."""
+    said = {key: value for key, value in content.items() if key not in ("id", "url")}
+    return f"{content['day']}-{_hash(said)[:HASH_DIGITS]}"
+
+
+def url(settings: Settings, id_: str) -> str:
+    """From the site's root, where its address is not known."""
+    path = f"editions/{id_}.html"
+    return f"{settings.base_url}/{path}" if settings.base_url else path
+
+
+def _summary(today: Content, before: Content | None) -> str:
+    """The first thing that is new."""
+    now, was = list(findings(today)), list(findings(before)) if before else []
+    said = {finding.sentence for finding in was}
+    new = [f for f in now if f.sentence not in said] or [f for f in now if f not in was]
+    return next(iter(new or now)).sentence
+
+
+def as_text(content: Content) -> str:
+    return json.dumps(content, separators=(",", ":"), ensure_ascii=False) + "\n"

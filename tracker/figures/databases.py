@@ -1,0 +1,56 @@
+"""Decides which database answers: the home's, or that of the starter figures in its place.
+
+The two are never mixed, so no fetched figure rests on a starter fact.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.domain import Board, Price, StoredBoard
+from tracker.files import DATA, shipped
+from tracker.sources.base import Source
+from tracker.store.queries import Queries
+
+if TYPE_CHECKING:
+    from tracker.store.starter import Starter
+
+
+class Databases:
+    def __init__(self, home: Queries, starter_folder: Path = DATA) -> None:
+        self.home, self._starter_folder = home, starter_folder
+
+    @cached_property
+    def _starter(self) -> "Starter":
+        from tracker.store import starter  # slow to import, and a fetched home never needs it
+
+        return starter.load(self._starter_folder)
+
+    @cached_property
+    def boards(self) -> list[StoredBoard]:
+        """A starter headline stands in until it is fetched; the others, until their source is."""
+        fetched = self.home.boards()
+        headlines = {name for name, facts in shipped("boards.toml").items() if "headline" in facts}
+        missing = headlines - {stored.board.name for stored in fetched}
+        if not missing:
+            return fetched
+        sources = {stored.board.source for stored in fetched}
+        return fetched + [
+            stored._replace(board=self._starter.boards[stored.board.name])
+            for stored in self._starter.queries.boards()
+            if stored.board.name in missing or stored.board.source not in sources
+        ]
+
+    def of_board(self, board: Board) -> Queries:
+        return self._starter.queries if board.starter else self.home
+
+    def of_facts(self, sources: Mapping[str, Source]) -> Queries:
+        """The home's, once it holds any source that the catalog trusts."""
+        trusted = (name for name, source in sources.items() if source.trust)
+        return self.home if any(map(self.home.has_listings, trusted)) else self._starter.queries
+
+    def prices(self, sources: Mapping[str, Source]) -> list[Price]:
+        """Each source's newest price list, in the order of the registry."""
+        queries = self.of_facts(sources)
+        return [price for source in sources for price in queries.prices(source)]

@@ -1,0 +1,89 @@
+"""Reads a board's stored entries, and classes their models with the catalog."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from tracker.catalog import curated, entrants
+from tracker.catalog.catalog import Catalog
+from tracker.catalog.names import is_moving_alias
+from tracker.domain import Board, History, Labels, Listing
+from tracker.figures.databases import Databases
+from tracker.sources.base import Source
+from tracker.store.queries import Queries
+from tracker.text import digest
+
+
+class Catalogs:
+    """The catalog of each database, built from the given sources when it is first needed."""
+
+    def __init__(
+        self, databases: Databases, sources: Mapping[str, Source], user_file: Path
+    ) -> None:
+        self._databases, self._sources, self._user_file = databases, sources, user_file
+        self._built: dict[Queries, Catalog] = {}
+
+    @cached_property
+    def curated(self) -> curated.Curated:
+        return curated.load(self._user_file)
+
+    @cached_property
+    def main(self) -> Catalog:
+        return self._of_database(self._databases.of_facts(self._sources))
+
+    def of(self, board: Board) -> Catalog:
+        queries = self._databases.of_board(board)
+        return self.main if queries is self._databases.home else self._of_database(queries)
+
+    def of_all(self, boards: Iterable[Board]) -> list[Catalog]:
+        """The main one, and any other that one of the boards needs."""
+        return list(dict.fromkeys([self.main, *map(self.of, boards)]))
+
+    def _of_database(self, queries: Queries) -> Catalog:
+        if queries not in self._built:
+            self._built[queries] = Catalog(queries.sightings(self._sources), self.curated)
+        return self._built[queries]
+
+
+class Histories:
+    def __init__(self, databases: Databases, catalogs: Catalogs) -> None:
+        self._databases, self._catalogs = databases, catalogs
+        self._headlines: dict[Board, History] = {}
+        self._listings: dict[tuple[Queries, str], dict[int, Listing]] = {}
+
+    def of(self, board: Board) -> History:
+        """What a series needs: every snapshot, or the newest table of a refitted board.
+
+        Only the headlines stay in memory. They are asked for often, and all boards would fill it.
+        """
+        found = self._headlines.get(board) or self.read(board)
+        if board.headline:
+            self._headlines[board] = found
+        return found
+
+    def read(self, board: Board, labels: Labels = Labels.CATALOG, newest: int = 0) -> History:
+        """The `newest` snapshots, or all with -1. By default, those that a series needs."""
+        newest = newest or (1 if board.refitted else -1)
+        snapshots = self._databases.of_board(board).snapshots(board.name, newest)
+        catalog = self._catalogs.of(board) if labels is Labels.CATALOG else None
+        listings = self.listings(board)
+        return entrants.history(board, snapshots, listings, self._catalogs.curated, catalog)
+
+    def listings(self, board: Board) -> dict[int, Listing]:
+        """All those of the board's source, by id."""
+        queries = self._databases.of_board(board)
+        if (queries, board.source) not in self._listings:
+            self._listings[queries, board.source] = queries.listings(board.source)
+        return self._listings[queries, board.source]
+
+    def facts_digest(self, history: History) -> str:
+        listings, catalog = self.listings(history.board), self._catalogs.of(history.board)
+        facts = {
+            digest(
+                it,
+                catalog.find(it.name),
+                catalog.releases(it.name) if is_moving_alias(it.name) else None,
+            )
+            for it in map(listings.__getitem__, history.entrants)
+        }
+        return digest(self._catalogs.curated.digest, sorted(facts))

@@ -1,0 +1,270 @@
+"""Works out what results make of a board and its task boards, given what these hold already."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import date
+from statistics import NormalDist
+
+from tracker.domain import ELO, PERCENT, Board
+from tracker.errors import InputError, UsageError
+from tracker.importer import means
+from tracker.importer.readers.cells import listing, quote
+from tracker.importer.records import (
+    PART_OF,
+    Measure,
+    Options,
+    Result,
+    Results,
+    Standing,
+    Timeline,
+    are_fractions,
+)
+from tracker.sources.formats import hashed
+from tracker.text import one_line
+
+MAX_TASKS = 1000
+UNITS = {"elo": ELO, "%": PERCENT, "percent": PERCENT}
+
+Family = dict[str, Timeline]  # local/NAME and each local/NAME/TASK, by name
+
+
+def arrange(name: str, results: Results, options: Options, today: date, stored: Family) -> Family:
+    """The boards that the import writes, each with only the days that it writes.
+
+    What the user should know of it is added to `results.notes`.
+    """
+    adds = options.add or bool(results.tool)
+    rows = _dated_rows(results, options, today, stored)
+    days = sorted({row.day for row in rows if row.day})
+    like = _template(name, results, stored)
+    names = _names(name, results, stored, adds)
+    by_board = defaultdict(list)
+    for row in rows:
+        by_board[names[row.task]].append(row)
+    unsure = [task for task, found in results.measures.items() if found.lower_is_better is None]
+    if options.lower_is_better and 0 < len(unsure) < len(results.measures):
+        results.notes.append(f"--lower-is-better holds only for {quote(*unsure)}, by the name")
+    written: Family = {}
+    for board_name, own in by_board.items():
+        task, old = own[0].task, stored.get(board_name)
+        measure = results.measures[task]
+        board = old.board if old else _new_board(like, board_name, task, measure, options)
+        if old and board.unit == PERCENT and not (measure.percent or options.unit):
+            _refuse_fractions(board, measure, own)
+        told = replace(options, lower_is_better=None) if unsure and task not in unsure else options
+        timeline = written[board_name] = Timeline(_as_told(board, told), {})
+        for day, new in _by_day(own, timeline.board):
+            standing = Standing(new, measure.name if results.tool else "")
+            if adds:
+                held = timeline.over(old).on(day)
+                _refuse_other_scale(board_name, held, standing, options)
+                standing = _added(held, standing, results.notes, _are_runs(results, options))
+            timeline.days[day] = standing
+    if name not in by_board:
+        tasks = dict(written)
+        if adds:
+            tasks = stored | {task: new.over(stored.get(task)) for task, new in written.items()}
+            tasks.pop(name, None)
+        mean = means.mean(like, list(tasks.values()), days, results.notes, whole_days=not adds)
+        written = {name: mean} | written
+    if not adds:
+        _clear_the_rest(written, stored, days, results.notes)
+    return written
+
+
+def _are_runs(results: Results, options: Options) -> bool:
+    return bool(results.tool) or options.dates == "runs"
+
+
+def _dated_rows(results: Results, options: Options, today: date, stored: Family) -> list[Result]:
+    """Runs make one snapshot, as of the newest of them."""
+    if _is_dated(results, options):
+        return results.rows
+    rows, day = results.rows, today
+    if _are_runs(results, options):
+        rows = _latest_runs(results)
+        if all(row.ran for row in rows):
+            newest = max(date.fromisoformat(row.ran.partition("T")[0]) for row in rows)
+            day = max([newest, *(max(timeline.days) for timeline in stored.values())])
+    return [replace(row, day=options.on or day) for row in rows]
+
+
+def _template(name: str, results: Results, stored: Family) -> Board:
+    """What all the boards of a family share."""
+    dated = any(row.day for row in results.rows)
+    if not stored:
+        refitted = not dated and all(row.released for row in results.rows)
+        return Board(name, "", "llm", "points", refitted, interval_level=0.95)
+    board = replace(next(iter(stored.values())).board, name=name)
+    if board.refitted and dated:
+        raise InputError(
+            f"{name} is one table of dated models, but this file has days of snapshots. "
+            "Import it under another --board, or give --released-column or --dates runs."
+        )
+    return board
+
+
+def _by_day(rows: list[Result], board: Board) -> list[tuple[date, list[Result]]]:
+    days = defaultdict(list)
+    for row in rows:
+        days[row.day or date.min].append(_with_interval(row, board))
+    return sorted(days.items())
+
+
+def _clear_the_rest(written: Family, stored: Family, days: list[date], notes: list[str]) -> None:
+    """A table replaces its days on the task boards that it lacks too."""
+    for name, old in stored.items():
+        for day in old.days.keys() & days:
+            written.setdefault(name, Timeline(old.board, {})).days.setdefault(day, Standing([]))
+    if others := [name for name in stored if name not in written]:
+        notes.append(f"not in this table, so left as they were: {listing(others, 5)}")
+
+
+def _is_dated(results: Results, options: Options) -> bool:
+    if not any(row.day for row in results.rows):
+        return False
+    column = quote(*results.columns["date"])
+    for row in results.rows:
+        if not row.day:
+            raise InputError(
+                f"{row.model} has no date, though other rows do. Fill in its {column}."
+            )
+        if options.on not in (None, row.day):
+            raise UsageError(
+                f"The file has days of its own under {column}. Leave out --on, or give "
+                "--released-column or --dates runs if they are the days of releases or runs."
+            )
+    return True
+
+
+def _latest_runs(results: Results) -> list[Result]:
+    """A finished run counts before a later one that is not."""
+    runs = defaultdict(list)
+    for row in dict.fromkeys(results.rows):
+        runs[row.task, row.entry].append(row)
+    rows: list[Result] = []
+    rerun: dict[str, None] = {}
+    for own in runs.values():
+        latest = max((not row.unfinished, row.ran) for row in own)
+        rows += [row for row in own if (not row.unfinished, row.ran) == latest]
+        rerun |= {row.title: None for row in own if (not row.unfinished, row.ran) != latest}
+    if rerun:
+        results.notes.append(f"run more than once, so the latest run counts: {listing(rerun)}")
+    return rows
+
+
+def _names(name: str, results: Results, stored: Family, adds: bool) -> dict[str, str]:
+    """Each task's board."""
+    tasks, held = list(results.measures), [other for other in stored if other != name]
+    if len(tasks) > MAX_TASKS:
+        raise InputError(
+            f"{len(tasks):,} tasks are over the limit of {MAX_TASKS:,}. "
+            "If a row is one question, name its column with --question-column."
+        )
+    if adds and stored and bool(held) == (tasks == [""]):  # only one of the two has tasks
+        if tasks[1:] or held[1:]:
+            has = f"has a board for each task ({listing(held, 3)})" if held else "has no tasks"
+            raise InputError(f"{name} {has}, unlike these results. Give another --board.")
+        board = next(iter(held), name)
+        results.notes.append(f"these results are taken to measure the same as {board}")
+        return dict.fromkeys(tasks, board)
+    if tasks == [""]:
+        return {"": name}
+    spelled = {task: unicodedata.normalize("NFKC", task).casefold().rstrip(".") for task in tasks}
+    slugs = Counter(map(_slug, set(spelled.values())))
+    return {
+        task: f"{name}/{_slug(text) if slugs[_slug(text)] == 1 else hashed(_slug(text), text)}"
+        for task, text in spelled.items()
+    }
+
+
+def _slug(task: str) -> str:
+    """Where letters would be lost, a hash keeps tasks apart."""
+    spelled = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", task))
+    spelled = spelled.replace("+", " plus ").replace("#", " sharp ")
+    plain = "-".join(re.findall("[a-z0-9]+", spelled))
+    whole = plain and len(plain) <= 80 and not re.search(r"[^\W_a-z0-9]", spelled)
+    return plain if whole else hashed(plain[:80].strip("-"), spelled)
+
+
+def _new_board(like: Board, name: str, task: str, measure: Measure, options: Options) -> Board:
+    if measure.lower_is_better is None and options.lower_is_better is None:
+        raise InputError(
+            f"column {measure.name!r} sounds as if lower is better. "
+            "Give --lower-is-better or --higher-is-better."
+        )
+    title = like.name.partition("/")[2]
+    if name != like.name:
+        title += f": {task[:100]}" + (f"{PART_OF}{measure.part_of})" if measure.part_of else "")
+    return replace(
+        like,
+        name=name,
+        title=title,
+        unit=PERCENT if measure.percent else "points",
+        lower_is_better=bool(measure.lower_is_better),
+    )
+
+
+def _as_told(board: Board, options: Options) -> Board:
+    # An argument may hold bytes that are not UTF-8, which SQLite refuses.
+    unit = one_line((options.unit or "").encode(errors="replace").decode())
+    lower = options.lower_is_better
+    return replace(
+        board,
+        unit=UNITS.get(unit.lower(), unit) or board.unit,
+        modality=options.modality or board.modality,
+        lower_is_better=board.lower_is_better if lower is None else lower,
+        interval_level=options.interval_level or board.interval_level,
+    )
+
+
+def _refuse_fractions(board: Board, measure: Measure, rows: list[Result]) -> None:
+    if all(0 <= row.score <= 1 for row in rows):
+        raise InputError(
+            f"{board.name} is in percent, but column {measure.name!r} looks like fractions. "
+            "Write 0.715 as 71.5%, or give --unit percent if these are percentages."
+        )
+
+
+def _refuse_other_scale(name: str, held: Standing, new: Standing, options: Options) -> None:
+    if held.scale and new.scale:
+        if held.scale != new.scale:
+            raise InputError(
+                f"{name} holds {held.scale!r}, and these results {new.scale!r}. "
+                f"Give --score-column {held.scale!r}, or another --board."
+            )
+    elif not options.unit and any(
+        are_fractions(one.rows) and other.rows and min(row.score for row in other.rows) > 1
+        for one, other in ((held, new), (new, held))
+    ):
+        raise InputError(
+            f"Of {name} and these results, one has fractions and the other scores over 1. "
+            "Give another --board, or their --unit if they do compare."
+        )
+
+
+def _with_interval(row: Result, board: Board) -> Result:
+    if row.stderr is None or row.low is not None:
+        return row
+    half = row.stderr * NormalDist().inv_cdf((1 + (board.interval_level or 0.95)) / 2)
+    return replace(row, low=row.score - half, high=row.score + half)
+
+
+def _added(held: Standing, new: Standing, notes: list[str], are_runs: bool) -> Standing:
+    """An older or unfinished run replaces nothing."""
+    before, rows = {row.entry: row for row in held.rows}, []
+    for row in new.rows:
+        old = before.get(row.entry, row)
+        older = row.unfinished or "" < row.ran < old.ran
+        if are_runs and older and old.score != row.score:
+            note = f"{row.title} keeps its stored result, as this run is older or unfinished"
+            notes += [note] if note not in notes else []
+        else:
+            rows.append(
+                replace(row, label=row.label or old.label, released=row.released or old.released)
+            )
+    replaced = {row.entry for row in rows}
+    kept = [row for row in held.rows if row.entry not in replaced]
+    return Standing(kept + rows, held.scale if held.rows else new.scale)

@@ -1,0 +1,5 @@
+"""Makes results of files, with no clock and no database.
+
+`files` hands a file to a tool's module (with `runs`), or to `grid` and then `table` (with `columns`
+and `repeats`). `folders` joins the results of several files.
+"""

@@ -1,0 +1,113 @@
+"""What the evaluation tools' files share: a task has many metrics, and one is its score."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from tracker.errors import InputError
+from tracker.importer.readers.cells import listing, quote, tidy
+from tracker.importer.readers.columns import words
+from tracker.importer.readers.numbers import LARGEST
+from tracker.importer.records import Measure, Options, Result, Results
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str  # in full, such as "exact_match,strict-match"
+    short_names: Sequence[str]  # that --score-column takes too
+    value: Any
+    stderr: Any = None
+    lower_is_better: bool | None = False
+
+
+@dataclass(frozen=True)
+class Run:
+    """One model on one task."""
+
+    model: str
+    task: str
+    metrics: Sequence[Metric]  # the tool's own choice first
+    variant: str = ""
+    ran: str = ""
+    unfinished: bool = False
+    part_of: str = ""
+    setup: str = ""
+
+
+def number(value: Any) -> float | None:
+    """Tools write "N/A", null or NaN where there is none, and some numbers as text."""
+    with suppress(TypeError, ValueError):
+        if abs(float(value)) < LARGEST and not isinstance(value, bool):
+            return float(value)
+    return None
+
+
+def moment(value: Any) -> str:
+    """A time in UTC, from ISO text or seconds since 1970."""
+    if not value:
+        return ""
+    seconds = number(value)
+    when = datetime.fromtimestamp(seconds, UTC) if seconds else datetime.fromisoformat(str(value))
+    when = when.astimezone(UTC) if when.tzinfo else when
+    return when.replace(tzinfo=None).isoformat(timespec="microseconds")
+
+
+def results(tool: str, runs: Sequence[Run], options: Options, warnings: list[str]) -> Results:
+    rows, measures, lacking = [], {}, []
+    for run in runs:
+        chosen = _chosen([m for m in run.metrics if number(m.value) is not None], options)
+        if not chosen:
+            lacking.append(run.task or run.model)
+        for metric in chosen:
+            task = tidy(run.task)
+            measure = Measure(metric.name, False, metric.lower_is_better, run.part_of, run.setup)
+            if metric is not chosen[0]:  # a board of its own, outside the mean
+                if task:
+                    measure = replace(measure, part_of=task)
+                task = f"{task} {metric.name}".strip()
+            elif not task and chosen[1:]:
+                task = metric.name
+            measures[task] = measure
+            stderr = number(metric.stderr)
+            rows.append(
+                Result(
+                    model=tidy(run.model),
+                    score=float(metric.value),
+                    stderr=None if stderr is None else abs(stderr),
+                    variant=tidy(run.variant),
+                    task=task,
+                    ran=run.ran,
+                    unfinished=run.unfinished,
+                )
+            )
+    wanted = quote(*options.score_column) or "score"
+    if not rows:
+        names = dict.fromkeys(
+            m.name for run in runs for m in run.metrics if number(m.value) is not None
+        )
+        choice = [f"choose from {quote(*names)} with --score-column"] if names else warnings
+        raise InputError("; ".join([f"this {tool} file has no {wanted}", *choice]))
+    notes = [f"left out, as they have no {wanted}: {listing(lacking, 5)}"] if lacking else []
+    return Results(rows, measures, tool=tool, notes=notes, warnings=warnings)
+
+
+def _chosen(metrics: list[Metric], options: Options) -> list[Metric]:
+    if not options.score_column:
+        return metrics if options.all_scores else metrics[:1]
+    found: dict[str, Metric] = {}
+    for wanted in map(words, options.score_column):
+        named = [m for m in metrics if wanted in map(words, (m.name, *m.short_names))]
+        found |= {metric.name: metric for metric in named[:1]}
+    return list(found.values())
+
+
+def settings(given: dict[str, Any], keys: str) -> list[str]:
+    """The settings that make a variant of a model: an effort by itself, any other with its key."""
+    return [
+        str(value) if re.search("effort|revision", key) else f"{key}={value}"
+        for key, value in given.items()
+        if re.fullmatch(keys, key) and value not in (None, "", "main")
+    ]

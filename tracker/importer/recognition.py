@@ -1,0 +1,59 @@
+"""What the catalog makes of the names in an import."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from tracker.catalog import entrants
+from tracker.catalog.catalog import Catalog
+from tracker.catalog.names import is_moving_alias
+from tracker.domain import Board, Listing, Model, Side, Snapshot
+from tracker.importer.records import Result, Results, Timeline
+
+
+@dataclass(frozen=True)
+class Recognition:
+    known: list[str]
+    unknown: list[str]
+    unclassed: list[str]
+    aliases: dict[str, str]  # each moving alias, with what it meant then, if that is known
+    contested: dict[str, Model]  # by name: those whose label the catalog contradicts
+    lacking: list[Side]  # on the board's newest day, which so has no reading
+
+
+def recognise(results: Results, board: Timeline, catalog: Catalog) -> Recognition:
+    day = max(board.days)
+    classed = _classed(results.rows, day, board.board, catalog)
+    known = {listing.name for listing, model in classed if catalog.knows(model.key)}
+    names = list(dict.fromkeys(row.model for row in results.rows))
+    newest = _classed(board.days[day].rows, day, board.board, catalog)
+    sides = {model.side_on(day) for _, model in newest}
+    return Recognition(
+        known=[name for name in names if name in known],
+        unknown=[name for name in names if name not in known],
+        unclassed=sorted({listing.name for listing, m in classed if m.side is Side.UNKNOWN}),
+        aliases={
+            listing.name: model.name if catalog.knows(model.key) else ""
+            for listing, model in classed
+            if is_moving_alias(listing.name)
+        },
+        contested={listing.name: m for listing, m in classed if listing.label and m.contested},
+        lacking=[side for side in (Side.OPEN, Side.CLOSED) if side not in sides],
+    )
+
+
+def _classed(
+    rows: list[Result], day: date, board: Board, catalog: Catalog
+) -> list[tuple[Listing, Model]]:
+    """As a reading will class them."""
+    ids: dict[Listing, int] = {}
+    snapshots: dict[date, Snapshot] = {}
+    for row in rows:
+        listed = row.ran.partition("T")[0]
+        listing = Listing(row.model, label=row.label, released=row.released, listed=listed)
+        snapshot = snapshots.setdefault(row.day or day, Snapshot(row.day or day, []))
+        snapshot.entries.append((ids.setdefault(listing, len(ids)), row.score, None, None, None))
+    listings = {id_: listing for listing, id_ in ids.items()}
+    history = entrants.history(
+        board, sorted(snapshots.values()), listings, catalog.curated, catalog
+    )
+    return [(listing, history.entrants[id_].model) for listing, id_ in ids.items()]

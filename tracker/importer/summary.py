@@ -1,0 +1,147 @@
+"""What `import` says of a plan."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+
+from tracker.importer.plan import Plan
+from tracker.importer.readers.cells import listing
+from tracker.importer.records import Result, Standing, Timeline
+
+MOST_BOARDS = 12
+MOST_NAMES = 100
+
+
+def lines(plan: Plan, adds: bool) -> Iterator[str]:
+    results, days = plan.results, plan.days
+    when = str(days[0]) if len(days) == 1 else f"{len(days)} days from {days[0]} to {days[-1]}"
+    models = _count(len({row.model for row in results.rows}), "model")
+    files = ""
+    if results.tool or plan.files[1:]:
+        files = f" from {_count(len(plan.files), f'{results.tool} file'.strip())}"
+    yield f"Read {_count(len(results.rows), 'row')} of {models}{files}, for {when}."
+    if results.tool:
+        metrics = dict.fromkeys(repr(measure.name) for measure in results.measures.values())
+        yield f"Scored by {listing(metrics)}; --score-column chooses another metric."
+    else:
+        roles = (
+            f"{role} = {listing(map(repr, used))}" for role, used in results.columns.items() if used
+        )
+        yield f"Columns: {', '.join(roles)}"
+    board = plan.written[plan.name].board
+    better = "lower" if board.lower_is_better else "higher"
+    yield f"Scores are in {board.unit}, and {better} is better."
+    yield from (f"Note: {note}" for note in results.notes)
+    yield from (f"Warning: {warning}" for warning in results.warnings)
+    if repeated := _repeated(plan):
+        yield f"Listed more than once on a day, so the lower median counts: {listing(repeated)}."
+    yield from _names(plan)
+    yield from _boards(plan, adds)
+    yield from _no_reading(plan)
+
+
+def outcome(plan: Plan, is_new: bool) -> str:
+    if is_new:
+        shown = next((n for n, new in plan.written.items() if new.on(date.max).rows), plan.name)
+        return f"Stored as {plan.name}. See `gaptracker gap {shown}`."
+    redescribed = any(
+        plan.written[n].board != old.board for n, old in plan.stored.items() if n in plan.written
+    )
+    changed = " It is now described as above." if redescribed else ""
+    return f"{plan.name} already has these results.{changed}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _repeated(plan: Plan) -> list[str]:
+    return sorted(
+        {
+            title
+            for timeline in plan.written.values()
+            for standing in timeline.days.values()
+            for title, count in Counter(row.title for row in standing.rows).items()
+            if count > 1
+        }
+    )
+
+
+def _names(plan: Plan) -> Iterator[str]:
+    names = plan.names
+    yield f"Recognised {len(names.known):,} of {_count(len(names.known + names.unknown), 'name')}."
+    for name, model in names.contested.items():
+        yield f"Warning: your label makes {name} {model.side}, and it stands. {model.contested}"
+    for name, meant in names.aliases.items():
+        outcome = (
+            f"by its date it is {meant}" if meant else "write the name of the model that it meant"
+        )
+        yield f"Warning: {name} is a moving alias, whose model changes; {outcome}."
+    if names.unclassed:
+        yield f"Could not class as open or closed: {listing(names.unclassed, MOST_NAMES)}."
+        yield "Add an `open` column to the file, or entries to catalog.toml."
+    if unknown := [name for name in names.unknown if name not in names.aliases]:
+        yield "To make the rest known, paste these lines into catalog.toml and fill them in."
+        yield "For a known model, put its usual name as `name`, and keep yours as an alias.\n"
+        for name in unknown[:MOST_NAMES]:
+            quoted = json.dumps(name, ensure_ascii=False)
+            yield f"[[model]]\nname = {quoted}\n# aliases = [{quoted}]\n# open = true  # or false\n"
+        if more := len(unknown[MOST_NAMES:]):
+            yield f"# and {more:,} more\n"
+
+
+def _boards(plan: Plan, adds: bool) -> Iterator[str]:
+    dated = any(row.day for row in plan.results.rows)
+    said = {
+        name: _changes(new, plan.stored.get(name), carries_over=adds or not dated)
+        for name, new in plan.written.items()
+    }
+    for number, (name, changes) in enumerate(said.items()):
+        if number < MOST_BOARDS or "dropped 0" not in changes:
+            better = " (lower is better)" if plan.written[name].board.lower_is_better else ""
+            yield f"{name}{better}: {changes}."
+    if len(said) > MOST_BOARDS:
+        yield f"There are {len(said) - 1} task boards in all; `gaptracker boards` lists them."
+
+
+def _changes(new: Timeline, old: Timeline | None, carries_over: bool) -> str:
+    """Against the same day or, where scores carry over, the standing in force on it."""
+    added, changed, dropped = [], [], []
+    for day, standing in new.days.items():
+        compared = old and (day in old.days or (carries_over and standing.rows))
+        held = old.on(day) if old and compared else Standing([])
+        before, after = held.counted(), standing.counted()
+        added += [row.title for entry, row in after.items() if entry not in before]
+        dropped += [row.title for entry, row in before.items() if entry not in after]
+        changed += [
+            f"{row.title} from {before[entry].score:g} to {row.score:g}"
+            if before[entry].score != row.score
+            else row.title
+            for entry, row in after.items()
+            if entry in before and _facts(row) != _facts(before[entry])
+        ]
+    return ", ".join(
+        f"{verb} {len(titles):,}" + (f" ({listing(dict.fromkeys(titles), 5)})" if titles else "")
+        for verb, titles in {"added": added, "changed": changed, "dropped": dropped}.items()
+    )
+
+
+def _facts(row: Result) -> tuple[object, ...]:
+    return row.score, row.low, row.high, row.label, row.released
+
+
+def _no_reading(plan: Plan) -> Iterator[str]:
+    board, last = plan.written[plan.name], plan.days[-1]
+    held = {row.entry for row in plan.results.rows if row.day == last}
+    scattered = len(plan.days) > 1 and 2 * len(held) <= len({r.entry for r in plan.results.rows})
+    if not board.days[max(board.days)].rows:
+        yield f"{plan.name} has no reading on {last}, as no model has every task."
+    elif lacking := plan.names.lacking:
+        sides = " or ".join(lacking)
+        yield f"{plan.name} has no reading on {last}, as it has no {sides} model then."
+    if len(plan.days) > 1 and (plan.names.lacking or scattered):
+        yield (
+            "Each date is read as a snapshot of its own. If they are the days of runs, "
+            "give --dates runs for one board of each model's latest run."
+        )

@@ -1,0 +1,204 @@
+"""Finds the board on which to match a model, and gathers what the rules of a match need."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from tracker.analysis.prices import blended
+from tracker.analysis.standings import Standings, standings
+from tracker.analysis.views import EVERY_MODEL, View
+from tracker.catalog.catalog import Catalog
+from tracker.catalog.lookup import lookup
+from tracker.domain import Board, Model, Price
+from tracker.errors import TrackerError
+from tracker.figures.dataset import Dataset
+from tracker.figures.histories import Catalogs, Histories
+from tracker.figures.models import shown_models
+from tracker.figures.prices import by_model
+from tracker.match.duels import COUNTED, Duel, Kind, Scorecards, Tally, kind, tallies, tally
+from tracker.match.rules import Level, Lineup, Match, Pool
+from tracker.modalities import MODALITIES
+from tracker.sources import is_own
+from tracker.sources.base import Source
+from tracker.video.costs import sold
+
+FETCH = "The starter figures hold only some models; `gaptracker update` fetches the rest."
+
+
+class Quote(NamedTuple):
+    """A price for a million tokens, or for a second of video."""
+
+    usd: float
+    seller: str
+    day: date | None
+    evidence: str
+    listed: Price | None  # None if it was not fetched
+
+
+class Comparison(NamedTuple):
+    one: Model
+    other: Model
+    duels: dict[Kind, list[Duel]]
+    tallies: dict[Kind, Tally]  # the first model's losses
+
+
+class Matcher:
+    """Answers questions about a model from the given boards."""
+
+    def __init__(
+        self,
+        boards: Iterable[Board],
+        histories: Histories,
+        catalogs: Catalogs,
+        prices: Sequence[Price],
+        sources: Mapping[str, Source],
+        private: bool,
+    ) -> None:
+        self.boards, self._histories, self._catalogs = list(boards), histories, catalogs
+        self._prices, self._sources = prices, sources
+        self._headlines = [board for board in self.boards if board.headline]
+        self._kinds = {board.name: kind(board) for board in self.boards}
+        self._known = cache(partial(shown_models, private=private))
+        self._standings: dict[str, list[Standings]] = {}
+        self._lineups: dict[Standings, Lineup] = {}
+        self._scorecards: dict[tuple[str, Kind], Scorecards] = {}
+        self._quotes: dict[tuple[Catalog, str], dict[str, Quote]] = {}
+
+    def match(self, text: str, view: View = EVERY_MODEL, board: Board | None = None) -> Match:
+        """Raises TrackerError unless the text names one model, which the board has rated."""
+        level = self.level_on(self.find(text, board).key, board) if board else self._rated(text)
+        assert level
+        return Pool(level.lineup, view).match(level)
+
+    def find(self, text: str, board: Board | None = None) -> Model:
+        """The model that a person means, among those of one board or of all."""
+        if board is None:
+            return self._rated(text).own.model
+        models = {k: r.model for table in self.standings(board) for k, r in table.best.items()}
+        try:
+            return models[lookup(self._catalogs.of(board), text, models).key]
+        except TrackerError as error:
+            hint = f" {FETCH}" if board.partial else ""
+            raise TrackerError(f"On {board.name}: {error}{hint}") from None
+
+    def _rated(self, text: str) -> Level:
+        failure = None
+        for catalog in self._catalogs.of_all(self._headlines):
+            try:
+                model = lookup(catalog, text)
+                if level := self.level(model):
+                    return level
+                raise TrackerError(f"No board here has rated {model.name}, so it has no score.")
+            except TrackerError as error:
+                failure = failure or error
+        # The catalog does not list a model that only the user has run.
+        for board in self.boards:
+            if is_own(board.source) and (
+                level := self.level_on(self._catalogs.of(board).key(text), board)
+            ):
+                return level
+        is_partial = any(board.partial for board in self._headlines)
+        raise TrackerError(f"{failure} {FETCH}" if is_partial else str(failure))
+
+    def level(self, model: Model) -> Level | None:
+        """On the board for its kind, or else on the broadest that has rated it."""
+        usual = MODALITIES.get(model.modality or "", {}).get("board")
+        boards = [board for board in self.boards if board.name == usual] + self._broadest_first
+        return next(filter(None, (self.level_on(model.key, board) for board in boards)), None)
+
+    @cached_property
+    def _broadest_first(self) -> list[Board]:
+        usual, kinds = [found["board"] for found in MODALITIES.values()], list(Kind)
+        return sorted(
+            # A recount rates no model that the board of the same votes does not.
+            (board for board in self.boards if self._kinds[board.name] is not Kind.RECOUNT),
+            key=lambda b: (not b.headline, b.name not in usual, kinds.index(self._kinds[b.name])),
+        )
+
+    def level_on(self, key: str, board: Board) -> Level | None:
+        for table in self.standings(board):
+            if key in table.best:
+                return self.lineup(table).level(key)
+        return None
+
+    def standings(self, board: Board) -> list[Standings]:
+        if board.name not in self._standings:
+            # The categories' past snapshots are most of the database, and add only retired models.
+            if kind(board) in (Kind.CATEGORY, Kind.RECOUNT):
+                history = self._histories.read(board, newest=1)
+            else:
+                history = self._histories.of(board)
+            self._standings[board.name] = standings(history)
+        return self._standings[board.name]
+
+    def lineup(self, table: Standings) -> Lineup:
+        if table not in self._lineups:
+            board = table.board
+            usd = {key: quote.usd for key, quote in self.quotes(board).items()}
+            # Any other board rates too few models for its gaps to be news.
+            is_broad = kind(board) is Kind.OVERALL and not board.partial
+            known = self._known(self._catalogs.of(board)) if is_broad else []
+            kin = [model for model in known if model.modality == board.modality]
+            self._lineups[table] = Lineup(table, usd, kin)
+        return self._lineups[table]
+
+    def quotes(self, board: Board) -> dict[str, Quote]:
+        """By the key of each model of the board's kind that has a price."""
+        return self.quotes_in(self._catalogs.of(board), board.modality)
+
+    def quotes_in(self, catalog: Catalog, modality: str) -> dict[str, Quote]:
+        if (catalog, modality) not in self._quotes:
+            found = {}
+            if modality == "llm":
+                for key, price in by_model(self._prices, catalog).items():
+                    source = self._sources[price.source]
+                    found[key] = Quote(
+                        blended(price) or 0, source.title, price.day, source.url, price
+                    )
+            if modality == "video":
+                listed = {catalog.key(p.name): p for p in self._prices if p.usd_per_second}
+                for rate in sold(self._prices, self._sources, catalog):
+                    key = rate.model.key
+                    found[key] = Quote(
+                        rate.usd_per_second, rate.seller, rate.day, rate.evidence, listed.get(key)
+                    )
+            self._quotes[catalog, modality] = found
+        return self._quotes[catalog, modality]
+
+    def scorecards(self, modality: str, of_kind: Kind) -> Scorecards:
+        if (modality, of_kind) not in self._scorecards:
+            self._scorecards[modality, of_kind] = Scorecards(
+                table
+                for board in self.boards
+                if board.modality == modality and self._kinds[board.name] is of_kind
+                for table in self.standings(board)
+            )
+        return self._scorecards[modality, of_kind]
+
+    def tallies(self, one: Model, other: Model, board: Board) -> dict[Kind, Tally]:
+        cards = {of_kind: self.scorecards(board.modality, of_kind) for of_kind in COUNTED}
+        return tallies(cards, one.key, other.key, board)
+
+    def compare(self, one: Model, other: Model) -> Comparison:
+        duels = {
+            of_kind: [
+                duel
+                for modality in dict.fromkeys(board.modality for board in self.boards)
+                for duel in self.scorecards(modality, of_kind).duels(one.key, other.key)
+            ]
+            for of_kind in Kind
+        }
+        return Comparison(one, other, duels, {k: tally(duels[k]) for k in COUNTED})
+
+
+def matcher_of(data: Dataset, boards: Iterable[Board] | None = None) -> Matcher:
+    """A matcher for these boards, or for all that the dataset shows."""
+    chosen = data.boards.values() if boards is None else boards
+    return Matcher(chosen, data.histories, data.catalogs, data.prices, data.sources, data.private)
+
+
+def public_and_own(boards: Iterable[Board], also: Board | None = None) -> list[Board]:
+    """Of the private boards, keeps only the user's own and those of one more board's source."""
+    extra = also.source if also else ""
+    return [b for b in boards if not b.private or is_own(b.source) or b.source == extra]

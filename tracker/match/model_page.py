@@ -1,0 +1,214 @@
+"""One model's page.
+
+It holds each part of its answer once, marked with the views under which that part is true.
+static/answers.js shows those of the reader's view, and works nothing out.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache, partial, reduce
+from operator import attrgetter, or_
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeVar
+
+from jinja2.runtime import Macro
+from markupsafe import Markup
+
+from tracker.analysis.views import View
+from tracker.domain import Tier
+from tracker.figures.site import SiteFigures
+from tracker.match import sentences
+from tracker.match.duels import Score
+from tracker.match.profiles import Profile, Profiles
+from tracker.match.rules import PICKED_FOR, Barred, Contender, Level, Match, Pool
+from tracker.report import wording
+from tracker.report.picker import SIZES
+from tracker.report.site import Site, under
+
+T = TypeVar("T", bound=Hashable)
+Answers = Sequence[tuple[int, Match]]  # each with its views
+Titles = tuple[tuple[str, int], ...]  # what a model is picked for, and under which views
+LIMITS = "\0"  # where a sentence takes the words of the reader's view
+MOST_LEFT_OUT = 3
+MOST_LISTED = 60  # an old model's hundreds of matches help nobody
+_territories = cache(wording.territories)
+
+
+class Pick(NamedTuple):
+    contender: Contender
+    views: int
+    titles: Titles
+    records: dict[str, str]
+    brief: str
+
+
+@cache
+def _picked_for(titles: Titles) -> Markup:
+    words = {"nearest": "nearest, but no match"}
+    return Markup("".join(f"<span{under(views)}>{words.get(t, t)}</span>" for t, views in titles))
+
+
+def _each(part: Callable[[T], Markup], items: Iterable[T], between: str = "") -> Markup:
+    return Markup(between.join(map(part, items)))
+
+
+def _values(answers: Answers, part: Callable[[Match], T]) -> dict[T, int]:
+    """Each value that a part of the answer takes, with the views under which it does."""
+    found: dict[T, int] = defaultdict(int)
+    for views, match in answers:
+        found[part(match)] |= views
+    return found
+
+
+class ModelPages:
+    """There are about a thousand, so what recurs among them is rendered once."""
+
+    def __init__(self, site: Site, profiles: Profiles, figures: SiteFigures) -> None:
+        self._site, self._profiles, self._notices = site, profiles, figures.notices
+        module = site.jinja.get_template("model-parts.html").make_module({"root": "../"})
+        macros = {name: m for name, m in vars(module).items() if isinstance(m, Macro)}
+        self._part = SimpleNamespace(**{name: cache(macro) for name, macro in macros.items()})
+        self._ui = site.jinja.get_template("macros.html").make_module({"root": "../"})
+        self._mention: Callable[..., Any] = macros["mention"]
+        self._left_out = cache(self._word_left_out)
+        self._newer = cache(self._word_newer)
+        self._conflicts = defaultdict(list)
+        for item in figures.review:
+            if item.kind == "conflict":
+                self._conflicts[item.name].append(item.detail)
+        single = {wording.TIERS[tier]: View(tier) for tier in Tier}
+        single |= {f"In {wording.region(r.code)}": View(region=r) for r in figures.choices.named}
+        for title, size in SIZES.items():
+            single[f"{title}, up to {wording.billions(size)}"] = View(max_params_billions=size)
+        bits = {view: 1 << number for number, view in enumerate(profiles.views)}
+        self._by_region = {
+            bit: {r.code: bits[replace(view, region=r)] for r in figures.choices.named}
+            for view, bit in bits.items()
+            if not view.region
+        }
+        self._single = {t: bits[view] for t, view in single.items()}
+
+    def write(self, profile: Profile) -> None:
+        listed = profile.quote and profile.quote.listed
+        self._site.page(
+            f"models/{self._profiles.addresses.ids[profile.model.key]}.html",
+            "model.html",
+            profile=profile,
+            ui=self._ui,
+            part=self._part,
+            each=_each,
+            picked_for=_picked_for,
+            cited=partial(self._cited, profile),
+            scores=profile.scores(),
+            score_rows=self._score_rows,
+            conflicts=self._conflicts[profile.model.name],
+            price_notices=self._notices.about_prices([listed] if listed else []),
+            **(self._answer(profile, profile.level) if profile.level else {}),
+        )
+
+    def _answer(self, profile: Profile, level: Level) -> dict[str, Any]:
+        answers, board, notices = profile.matches(), level.lineup.board, self._notices
+        titles = _titles(answers)
+        own_titles = titles.pop(level.own, ())
+        picks = [_pick(profile, c, titles[c]) for c in sorted(titles, key=lambda c: -c.merit)]
+        quotes = self._profiles.quotes[level.lineup]
+        quoted = [quotes[c.model.key] for c in (level.own, *titles) if c.model.key in quotes]
+        said = notices.about_boards([board])
+        said += notices.about_prices([quote.listed for quote in quoted if quote.listed])
+        said_as = _values(answers, lambda match: sentences.sentence(match, LIMITS))
+        left_out = _values(answers, lambda match: tuple(match.left_out[:MOST_LEFT_OUT]))
+        more = _values(answers, lambda match: len(match.left_out) - MOST_LEFT_OUT)
+        unknown = _values(answers, lambda match: (match.unpriced, match.unsized))
+        return {
+            "sentence": next(iter(said_as)).replace(LIMITS, ""),
+            "sentences": [(views, *text.split(LIMITS, 1)) for text, views in said_as.items()],
+            "nowhere": self._nowhere(answers),
+            "own_titles": own_titles,
+            "picks": picks,
+            "rivals": reduce(or_, (pick.views for pick in picks), 0),
+            "left_out": [(views, self._left_out(some)) for some, views in left_out.items() if some],
+            "more_left_out": {count: views for count, views in more.items() if count > 0},
+            "mentions": self._mentions(level, answers),
+            "unknown": [
+                (views, text)
+                for counts, views in unknown.items()
+                if (text := sentences.unknown(*counts, board))
+            ],
+            "price_note": sentences.price_note(board.modality, (quote.seller for quote in quoted)),
+            "warnings": " ".join(map(str, dict.fromkeys(said))),
+            "matched": sum(views for views, match in answers if match.matches),
+            "every_match": self._every_match(profile, answers),
+            "by_limit": self._by_limit(answers),
+        }
+
+    def _nowhere(self, answers: Answers) -> dict[str, int]:
+        """The territories where no match is licensed, under each view that names none."""
+        matched = sum(views for views, match in answers if match.matches)
+        found: dict[str, int] = defaultdict(int)
+        for bit, by_region in self._by_region.items():
+            codes = tuple(code for code, there in by_region.items() if not matched & there)
+            if matched & bit and codes:
+                found[_territories(codes)] |= bit
+        return found
+
+    def _mentions(self, level: Level, answers: Answers) -> list[tuple[int, Markup]]:
+        # Near misses matter to a reader who has few matches to choose from.
+        close = _values(answers, lambda m: () if m.matches[sentences.FEW :] else tuple(m.close))
+        found = [
+            (views, self._mention(sentences.close(level, tied, sentences.MOST_NAMED)))
+            for tied, views in close.items()
+            if tied
+        ]
+        if level.unsettled:
+            found.append((sum(close.values()), self._mention(sentences.unsettled(level))))
+        newer = _values(answers, lambda match: self._newer(match.pool))
+        return found + [(views, html) for html, views in newer.items() if html]
+
+    def _word_newer(self, pool: Pool) -> Any:
+        return self._mention(sentences.newer(pool.newer)) if pool.newer else Markup()
+
+    def _word_left_out(self, barred: tuple[Barred, ...]) -> Any:
+        return self._mention(sentences.left_out(barred))
+
+    def _every_match(self, profile: Profile, answers: Answers) -> Markup:
+        _, widest = answers[0]
+        listed = widest.matches if len(widest.matches) <= MOST_LISTED else []
+        return _each(lambda one: self._part.scored(one, profile.counted_under(one)), listed)
+
+    def _by_limit(self, answers: Answers) -> Markup:
+        rows = (
+            self._part.limit(title, len(match.matches), match.best, match.nearest)
+            for title, bit in self._single.items()
+            for views, match in answers
+            if views & bit
+        )
+        return Markup("".join(rows))
+
+    def _cited(self, profile: Profile, fact: str) -> Any:
+        found = profile.evidence.get(fact)
+        if found is None:
+            return Markup("<td></td>")
+        return self._part.evidence(found.origin, found.address, found.is_curated)
+
+    def _score_rows(self, scores: list[Score]) -> Markup:
+        before, after = self._part.before_score, self._part.after_rank
+        rows = (
+            f"{before(table)}{wording.score(rated.score)}<td>{rank}{after(table)}"
+            for table, rated, rank in scores
+        )
+        return Markup("\n".join(rows))
+
+
+def _pick(profile: Profile, contender: Contender, titles: Titles) -> Pick:
+    tallies, views = profile.tallies(contender), reduce(or_, dict(titles).values())
+    return Pick(contender, views, titles, sentences.records(tallies), sentences.brief(tallies))
+
+
+def _titles(answers: Answers) -> dict[Contender, Titles]:
+    found: dict[Contender, Titles] = defaultdict(tuple)
+    for title in PICKED_FOR:
+        for contender, views in _values(answers, attrgetter(title)).items():
+            if contender:
+                found[contender] += ((title, views),)
+    return found

@@ -1,0 +1,89 @@
+"""The pages of models, and what leads a reader to theirs."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from tracker.domain import Model, Side
+from tracker.figures.choices import Choices
+from tracker.figures.site import SiteFigures
+from tracker.figures.views import ELSEWHERE
+from tracker.match import sentences
+from tracker.match.model_page import ModelPages
+from tracker.match.profiles import Profile, Profiles
+from tracker.modalities import MODALITIES
+from tracker.report import picker, wording
+from tracker.report.site import Site
+
+
+def shared(found: Profiles) -> dict[str, Any]:
+    """What any page needs to link a model, or to include search.html."""
+    return {
+        "addresses": found.addresses.ids,
+        "spellings": {profile.model.key: _spellings(profile) for profile in found.models},
+        "modalities": MODALITIES,
+        "say_match": sentences,
+    }
+
+
+def write(site: Site, found: Profiles, figures: SiteFigures) -> None:
+    pages = ModelPages(site, found, figures)
+    for profile in found.models:
+        pages.write(profile)
+    models = {profile.model.key: profile.model for profile in found.models}
+    for id_, key in found.addresses.moved.items():
+        site.page(f"models/{id_}.html", "moved.html", model=models[key])
+    site.page("replace.html", waits=found.waits, makers=_by_maker(found))
+    site.write("static/names.js", _script("modelNames", _names(found)))
+    site.write("static/limits.js", _script("viewLimits", _limits(figures.choices)))
+
+
+def _by_maker(found: Profiles) -> dict[str, dict[str, list[Model]]]:
+    """The rated closed models of each kind, the makers of most first."""
+    kinds: dict[str, dict[str, list[Model]]] = {name: defaultdict(list) for name in MODALITIES}
+    for profile in found.models:
+        if (level := profile.level) and level.own.side is Side.CLOSED:
+            board = level.lineup.board
+            if board.modality in kinds and board.name == MODALITIES[board.modality]["board"]:
+                kinds[board.modality][profile.model.maker or "Others"].append(profile.model)
+    return {
+        MODALITIES[name]["title"]: dict(sorted(makers.items(), key=lambda pair: -len(pair[1])))
+        for name, makers in kinds.items()
+        if makers
+    }
+
+
+def _spellings(profile: Profile) -> list[str]:
+    """Those that differ in more than case, punctuation and a lab's prefix."""
+    distinct: dict[str, str] = {}
+    for name in (name.rpartition("/")[2] for name in profile.names):
+        distinct.setdefault("".join(filter(str.isalnum, name.lower())), name)
+    return list(distinct.values())
+
+
+def _names(found: Profiles) -> list[dict[str, object]]:
+    """Those that have an answer first, and then the newest."""
+    return [
+        {
+            "id": found.addresses.ids[profile.model.key],
+            "name": profile.model.name,
+            "about": sentences.kind_of(profile.model),
+            "names": [*_spellings(profile), profile.model.maker],
+        }
+        for profile in sorted(found.models, key=lambda profile: not profile.level)
+    ]
+
+
+def _limits(choices: Choices) -> dict[str, object]:
+    codes = [ELSEWHERE.code, *(place.region.code for place in choices.places)]
+    return {
+        "views": {
+            picker.key(view): {"bit": number, "words": wording.limits(view)}
+            for number, view in enumerate(choices.standings)
+        },
+        "regions": {code: wording.region(code) for code in codes},
+    }
+
+
+def _script(name: str, content: object) -> str:
+    return f"window.{name}={json.dumps(content, separators=(',', ':'))};"

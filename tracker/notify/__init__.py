@@ -1,0 +1,1 @@
+"""Tells the operator what happened: news to a chat webhook, and each outcome to a heartbeat."""

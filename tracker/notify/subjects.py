@@ -1,0 +1,127 @@
+"""What an operator follows on the boards, and how news is told from history."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from tracker.analysis.doubt import WAIT
+from tracker.analysis.views import EVERY_MODEL, SIDES, View
+from tracker.domain import Board, Model, Side
+from tracker.errors import TrackerError
+from tracker.figures.boards import BoardView
+from tracker.figures.events import Event, NewLeader, stable_id
+from tracker.figures.gaps import Gaps
+from tracker.match.matcher import Matcher
+from tracker.match.rules import Level, Match, Pool
+from tracker.progress import log
+from tracker.settings import Settings
+from tracker.store.queries import Queries
+from tracker.text import digest
+
+# A refitted table dates a model by its release, and may rate it this much later.
+RATED_WITHIN = timedelta(days=90)
+# A row that was held in doubt comes in under its own day.
+HELD_WITHIN = WAIT + timedelta(days=7)
+
+
+class Mark(NamedTuple):
+    """How far a board's data reached."""
+
+    day: date
+    entries: str  # a digest
+
+
+@dataclass(frozen=True)
+class Happening:
+    id: str
+    day: date
+    what: NewLeader | Match
+    stands: bool  # it is still so on the board's current day
+    may_be_late: timedelta  # by how much new entries may predate it, and it still be news
+
+    def is_news(self, before: Mark, now: Mark) -> bool:
+        """Anything older was only brought to light: by a refit, another source or new code."""
+        late = self.may_be_late if now.entries != before.entries else timedelta(0)
+        return self.day > before.day or (self.stands and before.day - self.day <= late)
+
+
+class Subject(NamedTuple):
+    """One side's lead, or one watched model, on one board under one view."""
+
+    id: str
+    board: Board
+    happenings: list[Happening]
+
+
+def mark_of(board: Board, gaps: Gaps, queries: Queries) -> Mark:
+    return Mark(gaps.series(board).day, digest(queries.board_version(board.name)))
+
+
+def _id(what: str, board: Board, view: View) -> str:
+    region = view.region.code if view.region else ""
+    return stable_id(what, board.name, view.tier.value, region, str(view.max_params_billions))
+
+
+def leads(headlines: Sequence[BoardView], events: Iterable[Event], gaps: Gaps) -> Iterator[Subject]:
+    leaders = [event for event in events if isinstance(event, NewLeader)]
+    for board, view in headlines:
+        current = gaps.series(board, view).current
+        for side in SIDES:
+            happenings = [
+                Happening(
+                    id=event.id,
+                    day=event.day,
+                    what=event,
+                    stands=bool(current and getattr(current, side).model.key == event.model.key),
+                    may_be_late=RATED_WITHIN if board.refitted else HELD_WITHIN,
+                )
+                for event in leaders
+                if (event.board.name, event.side) == (board.name, side)
+                if side == "closed" or event.view == view  # a view narrows the open side alone
+            ]
+            yield Subject(_id(side, board, view), board, happenings)
+
+
+def watched(
+    headlines: Sequence[BoardView], matcher: Matcher, settings: Settings
+) -> Iterator[Subject]:
+    for number, name in enumerate(settings.watch):
+        model = _closed_model(matcher, name, settings.where("watch", number))
+        # A model that is not rated yet is followed too, as it may be matched on its first day.
+        levels = {
+            (board, view): model and matcher.level_on(model.key, board) for board, view in headlines
+        }
+        if model and not any(levels.values()) and (usual := matcher.level(model)):
+            levels[usual.lineup.board, EVERY_MODEL] = usual
+        for (board, view), level in levels.items():
+            if not board.starter:
+                happenings = list(_matched(level, view)) if level else []
+                yield Subject(_id(f"watch {name}", board, view), board, happenings)
+
+
+def _closed_model(matcher: Matcher, name: str, where: str) -> Model | None:
+    """A name that fits no model is no error, since its model may be yet to come."""
+    try:
+        model = matcher.find(name)
+        if model.side is not Side.OPEN:
+            return model
+        problem = f"{model.name} is open itself. Watch a closed model."
+    except TrackerError as error:
+        problem = str(error)
+    log.warning("%s: %s", where, problem)
+    return None
+
+
+def _matched(level: Level, view: View) -> Iterator[Happening]:
+    board, match = level.lineup.board, Pool(level.lineup, view).match(level)
+    if match.matches:
+        both_out = (level.own.rated.entrant.available, match.first and match.first.weights)
+        yield Happening(
+            id=_id(f"matched {level.own.model.key}", board, view),
+            day=max((dated.day for dated in both_out if dated), default=level.lineup.day),
+            what=match,
+            stands=True,
+            # Ratings move from day to day, so an old open model may get there only now.
+            may_be_late=RATED_WITHIN if board.refitted else timedelta.max,
+        )

@@ -1,1 +1,0 @@
-"""Editions: what one holds, its page, and how the site cites it."""

@@ -1,0 +1,1 @@
+"""Runs updates unattended: cron expressions, the crontab line, and the service."""

@@ -1,1 +1,0 @@
-"""Running unattended: cron expressions, the crontab line, and the service."""

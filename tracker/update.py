@@ -1,0 +1,65 @@
+"""The daily job: fetch, work out the figures, freeze an edition, build the site, and notify."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from tracker.editions.publication import freeze, recover
+from tracker.errors import BusyError
+from tracker.figures.dataset import check_user_files, opened
+from tracker.figures.headlines import log_left_out
+from tracker.figures.review import warn_of_unmatched_overrides
+from tracker.figures.site import site_figures
+from tracker.ingest.fetch import fetch
+from tracker.notify.heartbeat import heartbeat
+from tracker.notify.webhook import notify
+from tracker.progress import log
+from tracker.report.publish import publish
+from tracker.settings import Settings
+from tracker.sources.base import Source
+from tracker.store.lock import one_writer
+from tracker.website.pages import write_site
+from tracker.website.stamp import Stamp, refresh_times
+
+
+def update(settings: Settings, sources: Sequence[Source], out: Path) -> list[str]:
+    """Returns the sources that failed or are in doubt."""
+    try:
+        with one_writer(settings):
+            check_user_files(settings)
+            failed = fetch(settings, sources)
+            build(settings, out)
+            if settings.notify_url:
+                notify(settings)
+    except BusyError:
+        raise  # the run that holds the lock will report for itself
+    except Exception:
+        heartbeat(settings, succeeded=False)
+        raise
+    heartbeat(settings, succeeded=not failed)
+    return failed
+
+
+def report(settings: Settings, out: Path, private: bool = False) -> None:
+    """Builds the site from stored data, and contacts nothing."""
+    with one_writer(settings):
+        check_user_files(settings)
+        build(settings, out, private)
+
+
+def build(settings: Settings, out: Path, private: bool = False) -> None:
+    if not private:
+        recover(settings.database, out)
+    with opened(settings, private) as data:
+        stamp = Stamp(data, settings, out)
+        if stamp.is_current():
+            refresh_times(out, data.notices)
+            log.info("site: up to date")
+        else:
+            log.info("site: drawing %d boards", len(data.boards))
+            figures = site_figures(data, has_own_leads=bool(settings.headline))
+            citing = freeze(figures, data.featured, data.gaps, settings)
+            publish(out, partial(write_site, data, figures, citing, settings))
+            warn_of_unmatched_overrides(data.catalogs.main)
+        stamp.save()
+        log_left_out(data.boards, settings)

@@ -1,0 +1,1 @@
+"""What generated video costs, and which video models may be run where."""

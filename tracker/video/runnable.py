@@ -1,0 +1,69 @@
+"""Which video models may be run, under each tier of licence and in each region."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from tracker.analysis.field import Rated
+from tracker.analysis.reading import win_chance
+from tracker.analysis.series import Series
+from tracker.analysis.views import Role, View
+from tracker.catalog.catalog import Catalog
+from tracker.domain import Board, Model, Side
+from tracker.figures import roles
+from tracker.figures.choices import offered_views
+from tracker.figures.gaps import BoardFigures, Gaps
+
+BEST = 5
+
+
+class Choice(NamedTuple):
+    rated: Rated
+    closed_wins: float | None  # the chance that the best closed model is preferred
+
+
+@dataclass(frozen=True)
+class Runnable:
+    task: str
+    series: Series
+    best: tuple[Choice, ...]
+    newer: tuple[Model, ...]  # than the best, and not rated on this board
+
+
+def runnable(
+    boards: Mapping[str, Board], gaps: Gaps, catalog: Catalog
+) -> dict[View, list[Runnable]]:
+    """For each view, an answer for each task."""
+    views = [view for view in offered_views(catalog.curated) if not view.max_params_billions]
+    known = [m for m in catalog.models() if m.modality == "video" and m.side is Side.OPEN]
+    tasks = {
+        name: [_task(gaps.figures(boards[name], view), known) for view in views]
+        for name in roles.VIDEO_TASKS
+        if name in boards
+    }
+    return {view: [found[n] for found in tasks.values()] for n, view in enumerate(views)}
+
+
+def _task(figures: BoardFigures, known: list[Model]) -> Runnable:
+    board, view = figures.series.board, figures.series.view
+    best, closed = figures.ranked["open"][:BEST], figures.ranked["closed"]
+    since = best[0].entrant.available.day if best and best[0].entrant.available else date.min
+    newer = [
+        model
+        for model in known
+        if model.key not in figures.models and model.released and model.released.day > since
+        if view.role(model, date.max) is Role.OPEN
+    ]
+    return Runnable(
+        task=roles.VIDEO_TASKS[board.name],
+        series=figures.series,
+        best=tuple(
+            Choice(r, win_chance(closed[0].score - r.score) if closed else None) for r in best
+        ),
+        newer=tuple(sorted(newer, key=_release, reverse=True)),
+    )
+
+
+def _release(model: Model) -> date:
+    return model.released.day if model.released else date.min

@@ -1,0 +1,69 @@
+"""The stamp that says that a site is up to date: a hash of its inputs and of its files."""
+
+import os
+import re
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from tracker.figures.dataset import Dataset
+from tracker.figures.notices import Notices
+from tracker.files import code_digest, replacing
+from tracker.report.publish import ours
+from tracker.report.site import environment
+from tracker.settings import Settings
+from tracker.store import editions
+from tracker.text import digest
+
+TIMES = re.compile(r"<!--health-->.*<!--/health-->", re.DOTALL)
+
+
+class Stamp:
+    def __init__(self, data: Dataset, settings: Settings, out: Path) -> None:
+        self._path = settings.cache / ("site-private" if data.private else "site")
+        self._inputs, self._database, self._out = _inputs(data, settings), settings.database, out
+
+    def is_current(self) -> bool:
+        return self._path.exists() and self._path.read_bytes() == self._value()
+
+    def save(self) -> None:
+        with replacing(self._path) as scratch:
+            scratch.write_bytes(self._value())
+
+    def _value(self) -> bytes:
+        with editions.opened(self._database) as stored:
+            return digest(self._inputs, stored.ids(), _file_stats(self._out)).encode()
+
+
+def _inputs(data: Dataset, settings: Settings) -> str:
+    """A hash of all that a page can depend on, but for the editions and the times on Status."""
+    notices = data.notices
+    return digest(
+        code_digest(),
+        [version(library) for library in ("vl-convert-python", "jinja2")],
+        (data.private, settings.title, settings.base_url, settings.headline),
+        data.catalogs.curated.digest,
+        [(s.title, s.url, s.credit, s.private) for s in data.sources.values()],
+        [data.queries.version(source) for source in data.sources],
+        [(h.state, h.newest_data, h.problems, h.skipped) for h in notices.health.values()],
+        [notices.about_boards([board]) for board in data.boards.values()],
+        notices.about_prices(data.prices),
+    )
+
+
+def _file_stats(out: Path) -> list[tuple[str, int, int]]:
+    """So that a site that was edited, or partly deleted, is built again."""
+    stats = []
+    for path in (f"{out}/{name}" for name in ours(out)):
+        with suppress(OSError):
+            stat = os.lstat(path)
+            stats.append((path, stat.st_size, stat.st_mtime_ns))
+    return stats
+
+
+def refresh_times(out: Path, notices: Notices) -> None:
+    """Shows on the Status page when the sources were last tried, and changes nothing else."""
+    page = out / "status.html"
+    table = environment().get_template("health.html").render(health=notices.health)
+    with replacing(page) as scratch:
+        scratch.write_bytes(TIMES.sub(lambda _: table, page.read_bytes().decode()).encode())
