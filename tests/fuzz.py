@@ -32,7 +32,7 @@ from tracker.errors import TrackerError
 from tracker.importer.parts import parse
 from tracker.importer.records import Options
 from tracker.ingest import guards, rows
-from tracker.ingest.load import load
+from tracker.ingest.writing import write
 from tracker.sources import FETCHED
 from tracker.sources.base import Download
 from tracker.store import database
@@ -190,7 +190,7 @@ def source_file(engine, source, remote, body, last_good, rng):
         session.add(fetch := Fetch(file_id=file.id, url="", fetched_at="", day=DAY, checksum=""))
         file.profiles, file.skipped = verdict.profiles, verdict.skipped
         session.flush()
-        load(session, file, fetch, verdict.accepted)
+        write(session, file, fetch, verdict.accepted)
 
 
 def spreadsheet(body, rng):

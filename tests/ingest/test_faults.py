@@ -1,4 +1,6 @@
+import signal
 import sqlite3
+import threading
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
@@ -76,11 +78,27 @@ def test_failed_sources_get_a_line_each_and_the_others_finish(fetched, mirror):
     assert failing == ["arena", "openrouter"]
 
 
-def test_the_others_finish_while_one_source_waits_out_an_outage(tracker, mirror):
-    mirror.faults = {ECI: [503] * 7}
+def test_the_others_are_stored_while_one_source_waits_out_an_outage(tracker, mirror):
+    def until_prices_are_stored(handler):
+        for _ in range(1200):
+            if tracker.sql("SELECT 1 FROM price"):
+                return handler.send(200, mirror.files[ECI])
+            mirror.closing.wait(0.05)
+        return handler.send(403)
+
+    mirror.faults = {ECI: [503, until_prices_are_stored]}
     tracker("fetch", "--source=epoch", "--source=openrouter")
-    hosts = [path.partition("/")[0] for path, _, _ in mirror.requests]
-    assert hosts == ["epoch.ai", *["openrouter.ai"] * 2, *["epoch.ai"] * 9]
+    assert tracker.json("gap", "epoch/eci")["gap_points"] == 15
+
+
+def test_ctrl_c_ends_a_run_whose_download_has_stalled(tracker, mirror):
+    arrived = threading.Event()
+    mirror.faults = {ECI: lambda handler: arrived.set() or mirror.closing.wait(120)}
+    with tracker.start("fetch", "--source=epoch") as run:
+        assert arrived.wait(120)
+        run.send_signal(signal.SIGINT)
+        assert "Traceback" not in run.communicate(timeout=50)[1]
+    assert run.returncode == 130
 
 
 def test_a_lasting_outage_is_waited_for_once_and_not_for_each_file(tracker, mirror):

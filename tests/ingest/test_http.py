@@ -1,14 +1,16 @@
 import gzip
+import time
 from dataclasses import replace
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 import time_machine
 
 from tests.support.server import KEY, Mirror
 from tracker.errors import SourceError, UnreachableError, UsageError
+from tracker.ingest.downloads import Downloader
 from tracker.ingest.http import Client
-from tracker.ingest.retries import Later, Retries
 from tracker.settings import Settings
 from tracker.sources.base import Download, Remote, Source
 
@@ -33,24 +35,28 @@ def mirror():
 
 
 @pytest.fixture
-def waits():
-    """The waits between attempts, which are noted and not waited."""
-    return []
+def waits(monkeypatch):
+    """The waits between attempts, which move the clock on and take no time."""
+    noted, monotonic = [], time.monotonic
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=noted.append))
+    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + sum(noted))
+    return noted
 
 
 @pytest.fixture
 def get(mirror, tmp_path, waits):
     def download(fault=None, etag="", seconds=600, source=SOURCE, **changes):
         mirror.faults[FILE] = fault
-        settings = Settings(home=tmp_path, mirror=mirror.url, sources={"test": {"api_key": KEY}})
+        settings = Settings(
+            home=tmp_path,
+            mirror=mirror.url,
+            download_seconds=seconds,
+            sources={"test": {"api_key": KEY}},
+        )
         remote = replace(Remote("file", [f"https://{FILE}"]), **changes)
-        with Client(settings) as client:
-            retries = Retries(client, source, seconds)
-            while True:
-                try:
-                    return retries.download(remote, etag)
-                except Later as later:
-                    waits.append(later.seconds)
+        downloader = Downloader(settings, source)
+        with downloader.client:
+            return downloader.download(remote, etag)
 
     return download
 

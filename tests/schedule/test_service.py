@@ -46,6 +46,8 @@ def test_sigterm_in_mid_run_ends_the_run_and_frees_the_lock(tracker, mirror):
     mirror.faults[ECI] = [lambda handler: (arrived.set(), mirror.closing.wait(120))]
     with serving(tracker):
         assert arrived.wait(120)
+        while not tracker.sql("SELECT 1 FROM source WHERE name = 'arena'"):
+            mirror.closing.wait(0.05)
     tracker("fetch", "--source=epoch")
     assert tracker.json("gap", "arena/text")["gap_points"] == 45
 

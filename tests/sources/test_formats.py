@@ -1,9 +1,6 @@
 """A damaged or oversized file fails its own source, and nothing else."""
 
-import os
-import pickle
 import random
-import signal
 from contextlib import suppress
 
 import polars as pl
@@ -84,21 +81,6 @@ def test_one_long_text_on_every_row_counts_at_its_unpacked_size(monkeypatch):
     monkeypatch.setattr(parquet, "MAX_TEXT_MEGABYTES", 1)
     with pytest.raises(SourceError, match="2 MB of text, past the limit of 1"):
         parquet.read(as_parquet({"license": ["x" * 1000] * 2000}), ["license"])
-
-
-def test_a_run_that_is_suspended_and_resumed_still_gets_its_whole_table(monkeypatch, request):
-    monkeypatch.setenv("PYTHONUNBUFFERED", "1")  # as in many containers
-    parquet.stop()
-    request.addfinalizer(parquet.stop)
-    reader, body = parquet._reader(), as_parquet({"rating": [0.5] * 100_000})
-    pickle.dump((body, ["rating"], parquet.MAX_ROWS), reader.stdin)
-    reader.stdin.close()
-    start = reader.stdout.read(100_000)  # the rest is more than a pipe holds
-    reader.send_signal(signal.SIGSTOP)
-    os.waitpid(reader.pid, os.WUNTRACED)
-    reader.send_signal(signal.SIGCONT)
-    *_, arrow = pickle.loads(start + reader.stdout.read())
-    assert pl.read_ipc_stream(arrow).height == 100_000
 
 
 def test_a_parquet_file_with_a_wrong_byte_gives_rows_or_one_error_and_no_noise(capfd):

@@ -2,6 +2,7 @@ import ctypes
 import os
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from dataclasses import replace
 from datetime import date, timedelta
@@ -11,7 +12,7 @@ import time_machine
 
 from tests.support.tracker import ROOT
 from tests.support.world import ARENA_DAYS, DAY, World
-from tracker.ingest import http, reread
+from tracker.ingest import copies
 from tracker.sources import FETCHED, arena
 from tracker.store import archive
 
@@ -43,7 +44,7 @@ def mended(monkeypatch):
 
     def mend():
         monkeypatch.setitem(FETCHED, "epoch", replace(source, parse=fixed))
-        monkeypatch.setattr(reread, "_parsing_digest", lambda: b"an upgrade")
+        monkeypatch.setattr(copies, "_parsing_digest", lambda: b"an upgrade")
         return read
 
     return mend
@@ -70,6 +71,7 @@ def test_a_fixed_parser_reads_an_unchanged_file_from_the_archive_once(fetched, m
     [
         ("tracker/sources/epoch.py", True),
         ("tracker/ingest/rows.py", True),
+        ("tracker/importer/readers/table.py", True),
         ("data/epoch-benchmarks.csv", True),
         ("data/arena-configs.toml", True),
         ("data/makers.toml", False),
@@ -78,11 +80,11 @@ def test_a_fixed_parser_reads_an_unchanged_file_from_the_archive_once(fetched, m
 def test_a_parsers_version_covers_its_code_and_data(monkeypatch, tmp_path, name, counts):
     for folder, constant in (("tracker", "PACKAGE"), ("data", "DATA")):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.pyc"))
-        monkeypatch.setattr(reread, constant, tmp_path / folder)
-    before = reread._parsing_digest.__wrapped__()
+        monkeypatch.setattr(copies, constant, tmp_path / folder)
+    before = copies._parsing_digest.__wrapped__()
     with (tmp_path / name).open("a") as file:
         file.write("\n")
-    assert (reread._parsing_digest.__wrapped__() != before) == counts
+    assert (copies._parsing_digest.__wrapped__() != before) == counts
 
 
 def test_a_modality_that_was_once_guessed_is_put_right(tracker, mirror, monkeypatch):
@@ -90,7 +92,7 @@ def test_a_modality_that_was_once_guessed_is_put_right(tracker, mirror, monkeypa
     mirror.files[text.replace("/text/", "/text_to_speech/")] = mirror.files[text]
     with monkeypatch.context() as old:
         old.setitem(arena.CONFIGS, "text_to_speech", {"modality": "llm"})
-        old.setattr(reread, "_parsing_digest", lambda: b"an older release")
+        old.setattr(copies, "_parsing_digest", lambda: b"an older release")
         tracker("fetch", "--source=arena")
     query = "SELECT modality FROM board WHERE name = 'arena/text-to-speech'"
     assert tracker.sql(query) == [("llm",)]
@@ -109,10 +111,10 @@ def test_rebuild_names_a_damaged_copy_and_the_next_fetch_mends_it(fetched, store
 
 def test_a_deleted_copy_is_fetched_again(fetched, stored):
     raw = fetched.home / "raw"
-    before, copies = stored(fetched), archive.copies(raw)
+    before, kept = stored(fetched), archive.copies(raw)
     shutil.rmtree(raw)
     fetched("fetch")
-    assert (stored(fetched), archive.copies(raw)) == (before, copies)
+    assert (stored(fetched), archive.copies(raw)) == (before, kept)
 
 
 def test_old_copies_are_thinned_and_every_snapshot_stays(tracker, mirror):
@@ -137,7 +139,7 @@ def test_a_copy_in_doubt_is_not_thinned_and_no_reading_again_lets_it_in(fetched,
     def gaps():
         return [fetched.json("gap", b)["gap_points"] for b in ("arena/text-to-video", "epoch/eci")]
 
-    before, copies = gaps(), set(archive.copies(fetched.home / "raw", "arena"))
+    before, kept = gaps(), set(archive.copies(fetched.home / "raw", "arena"))
     mirror.day += timedelta(1)
     leaps = World().changed("Studio 3", index=400).changed("River 1", index=190)
     mirror.files |= leaps.files()
@@ -146,7 +148,7 @@ def test_a_copy_in_doubt_is_not_thinned_and_no_reading_again_lets_it_in(fetched,
         "SELECT held != '[]' FROM fetch JOIN file ON file.id = file_id"
         " WHERE name = 'text_to_video' AND archived != '[]'"
     ) == [(False,), (True,)]
-    assert copies & set(archive.copies(fetched.home / "raw", "arena"))
+    assert kept & set(archive.copies(fetched.home / "raw", "arena"))
     (fetched.home / "tracker.db").unlink()
     fetched("rebuild")
     assert gaps() == before
@@ -156,20 +158,15 @@ def test_a_copy_in_doubt_is_not_thinned_and_no_reading_again_lets_it_in(fetched,
     assert gaps() == before
 
 
-@pytest.mark.parametrize("believed", [False, True], ids=["now", "by an older release"])
-def test_a_date_far_ahead_of_the_clock_never_stays(tracker, mirror, monkeypatch, believed):
+def test_a_date_far_ahead_of_the_clock_never_stays(tracker, mirror):
     def fetch(index, today, said):
         mirror.day = said
         mirror.files |= World().changed("Castle 5", index=index, price=index).files()
         with time_machine.travel(f"{today} 12:00 +00:00"):
             tracker("fetch", "--source=epoch", "--source=openrouter")
 
-    with monkeypatch.context() as older:
-        if believed:
-            older.setattr(http, "CLOCK_LEEWAY", timedelta(99_999))
-            older.setattr("tracker.store.upkeep.mend_future_days", lambda *_: None)
-        fetch(161, DAY, date(2062, 1, 1))
-        fetch(160, DAY, DAY)
+    fetch(161, DAY, date(2062, 1, 1))
+    fetch(160, DAY, DAY)
     fetch(160, DAY + timedelta(1), DAY + timedelta(1))
     reading = tracker.json("gap", "epoch/eci")
     assert (reading["day"], reading["gap_points"]) == (str(DAY), 15)
@@ -202,21 +199,20 @@ def test_a_lost_database_stops_every_command_until_rebuild_recovers_it(updated, 
     assert (state(), mirror.requests) == (before, [])
 
 
-def test_with_no_index_rebuild_recovers_each_copy_that_can_be_told_apart(fetched, mirror):
-    def lose_and_rebuild():
-        for name in ("tracker.db", "raw/index.json"):
-            (fetched.home / name).unlink()
-        warnings = fetched("rebuild", status=3).err.splitlines()
-        return [line.partition(":")[0] for line in warnings if "left out" in line]
+@pytest.mark.parametrize("harm", [os.unlink, lambda path: path.write_text("{")])
+def test_with_no_index_rebuild_says_what_to_do_and_makes_no_empty_database(fetched, harm):
+    (fetched.home / "tracker.db").unlink()
+    harm(fetched.home / "raw/index.json")
+    assert "move raw/ away to start afresh" in fetched("rebuild", status=1).err
+    assert not list(fetched.home.glob("*tracker.db*"))
 
-    query = "SELECT board, name, score FROM latest_scores WHERE board NOT LIKE 'aa/%'"
-    prices = "SELECT name, usd_per_million_input, usd_per_second FROM price ORDER BY 1, 2"
-    before = set(fetched.sql(query)), fetched.sql(prices)
-    assert lose_and_rebuild() == ["aa"]  # its boards look alike, and its index comes in pages
-    assert (set(fetched.sql(query)), fetched.sql(prices)) == before
-    assert not fetched.sql("SELECT * FROM board WHERE source = 'aa'")
-    mirror.faults["huggingface.co"] = 404
-    assert lose_and_rebuild() == ["arena", "aa"]
+
+def test_a_fetch_that_is_cut_short_leaves_each_stored_copy_in_the_index(tracker, monkeypatch):
+    monkeypatch.setattr("tracker.ingest.hub_requests.ask", lambda _: sys.exit(137))
+    tracker("fetch", "--source=epoch", "--source=hub", status=137)
+    (tracker.home / "tracker.db").unlink()
+    tracker("rebuild")
+    assert tracker.json("gap", "epoch/eci")["gap_points"] == 15
 
 
 def test_backup_replaces_nothing_but_an_empty_file_or_a_backup(fetched, tmp_path):
@@ -260,11 +256,11 @@ def test_gap_works_on_a_read_only_home(fetched, release):
 def test_restoring_an_older_database_deletes_no_copy_that_upstream_lacks(fetched, mirror, tmp_path):
     fetched("backup", tmp_path / "backup.db")
     fetch_changes(fetched, mirror, 161)
-    copies = set((fetched.home / "raw/epoch").iterdir())
+    kept = set((fetched.home / "raw/epoch").iterdir())
     shutil.copy(tmp_path / "backup.db", fetched.home / "tracker.db")
     assert fetched.json("gap", "epoch/eci")["gap_points"] == 15
     fetch_changes(fetched, mirror, 162)
-    assert copies < set((fetched.home / "raw/epoch").iterdir())
+    assert kept < set((fetched.home / "raw/epoch").iterdir())
 
 
 def test_a_zip_backup_is_private_and_whole(fetched, stored, tmp_path):

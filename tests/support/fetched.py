@@ -6,10 +6,11 @@ import ssl
 from dataclasses import replace
 
 import pytest
+from tenacity import wait_exponential
 
 from tests.support.server import KEY, Mirror
 from tests.support.world import DAY, LLMS, World, as_csv
-from tracker.ingest import retries
+from tracker.ingest import downloads
 from tracker.sources import arena_archive
 
 CERTIFICATES = ssl.create_default_context()
@@ -19,7 +20,7 @@ CERTIFICATES = ssl.create_default_context()
 def quick_client(monkeypatch):
     """Waiting, and loading certificates, would take most of the time of a small fetch."""
     monkeypatch.setattr(ssl, "create_default_context", lambda **_: CERTIFICATES)
-    monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.0002)
+    monkeypatch.setattr(downloads, "BACKOFF", wait_exponential(0.0002))
 
 
 @pytest.fixture

@@ -84,8 +84,8 @@ def import_(
     encoding: Annotated[str | None, Option(help="Such as cp1250, if it is not detected.")] = None,
 ) -> None:
     """Add your own results as a private board."""
-    from tracker.importer import plan as importing
-    from tracker.importer import summary
+    from tracker.importer import storage, summary
+    from tracker.importer.plan import board_name, gathered, make_plan
     from tracker.importer.records import Options
     from tracker.store.lock import one_writer
 
@@ -114,13 +114,13 @@ def import_(
         modality=None if modality is None else _modality(modality),
         interval_level=interval_level,
     )
-    settings, name = load_settings(), importing.board_name(board)
-    results, files = importing.gathered(files, options)
-    plan = importing.plan(settings, name, results, files, options)
+    settings, name = load_settings(), board_name(board)
+    results, files = gathered(files, options)
+    plan = make_plan(settings, name, results, files, options)
     outcome = "Dry run: nothing was stored."
     if not dry_run:
         with one_writer(settings):  # only now, as a refused file must not make a home
-            is_new = importing.store(settings, plan)
+            is_new = storage.store(settings, plan)
         outcome = summary.outcome(plan, is_new)
     for line in summary.lines(plan, adds=add or bool(results.tool)):
         say(line)
@@ -133,12 +133,13 @@ def remove(
     ],
 ) -> None:
     """Remove one of your own boards, with all its days and its task boards."""
-    from tracker.importer import plan as importing
+    from tracker.importer import storage
+    from tracker.importer.plan import board_name
     from tracker.store.lock import one_writer
 
     if "/" in board and not board.strip().lower().startswith("local/"):
         raise UsageError(f"Only imported boards can be removed, and {board} is not under local/.")
-    settings, name = load_settings(), importing.board_name(board, tasks=True)
+    settings, name = load_settings(), board_name(board, tasks=True)
     with one_writer(settings):
-        tasks = [other for other in importing.remove(settings, name) if other != name]
+        tasks = [other for other in storage.remove(settings, name) if other != name]
     say(f"Removed {name}" + (f" and its task boards ({len(tasks)})." if tasks else "."))

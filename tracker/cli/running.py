@@ -169,12 +169,14 @@ def backup(
 
 def rebuild() -> None:
     """Read the raw archive again, with today's parsers. Nothing is dropped."""
-    from tracker.ingest.rebuild import rebuild
+    from tracker.ingest.copies import rebuild
     from tracker.sources import fetched
     from tracker.store.lock import one_writer
 
     settings = load_settings()
     with one_writer(settings):
-        added, failed = rebuild(settings, list(fetched(settings).values()))
+        added, problems = rebuild(settings, list(fetched(settings).values()))
+    for problem in problems:
+        log.warning("%s", problem)
     say(f"Read the raw archive again. New snapshots: {added:,}")
-    raise Exit(SourceError.exit_status if failed else 0)
+    raise Exit(SourceError.exit_status if problems else 0)

@@ -8,9 +8,10 @@ from tracker.errors import SourceError
 from tracker.figures.dataset import Dataset
 from tracker.figures.doubts import waiting
 from tracker.ingest import states
+from tracker.ingest.copies import archived_tables
 from tracker.ingest.docket import Docket
 from tracker.ingest.guards import ACCEPT
-from tracker.ingest.intake import Intake
+from tracker.ingest.loading import Checks, load
 from tracker.ingest.witnesses import Witnesses
 from tracker.progress import log
 from tracker.settings import Settings
@@ -35,9 +36,10 @@ def settle(
         docket = Docket(session, file, now, is_served=file.name in served.get(file.source, ()))
         is_accepted = accept and file.source in served
         if is_accepted or _may_end(docket, states.uncommitted(settings, session), file.source):
-            intake = Intake(settings, sources[file.source], session, now, is_accepted)
+            source, checks = sources[file.source], Checks(now, docket, {}, is_accepted)
             try:
-                intake.take_again(file, fetch, docket)
+                tables = archived_tables(settings, source, file, fetch)
+                load(session, settings, source, fetch, tables, checks)
             except SourceError as error:
                 session.rollback()
                 file.checksum = file.etag = ""

@@ -1,161 +1,98 @@
-"""Downloads each source's files, and notes how it went."""
+"""Fetches the sources, stores what is new, and notes how each one went."""
 
-import time
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 from sqlmodel import Session
 
-from tracker.errors import SourceError, UnreachableError
-from tracker.ingest import doubts, guards, hub_requests, reread
-from tracker.ingest.http import Client
+from tracker.errors import SourceError
+from tracker.ingest import copies, doubts, guards, hub_requests
+from tracker.ingest.downloads import Known, Served, download_all
 from tracker.ingest.intake import Intake
-from tracker.ingest.retries import Later, Retries
 from tracker.progress import log, track
 from tracker.settings import Settings
 from tracker.sources.base import Remote, Source
-from tracker.store import archive, database, ledger, upkeep
-from tracker.store.tables import File
+from tracker.store import database, ledger, upkeep
 
 
-def fetch(
-    settings: Settings,
-    sources: Sequence[Source],
-    accept: bool = False,
-) -> list[str]:
+def fetch(settings: Settings, sources: Sequence[Source], accept: bool = False) -> list[str]:
     """Returns the sources that failed or are in doubt. The others finish regardless."""
     now = datetime.now(UTC).isoformat(timespec="seconds")
+    problems: dict[str, list[str]] = {source.name: [] for source in sources}
+    served: dict[str, set[str]] = {source.name: set() for source in sources}
     with (
         database.writing(settings.database) as engine,
         Session(engine, expire_on_commit=False) as session,
-        Client(settings) as client,
     ):
-        upkeep.mend_future_days(session, datetime.now(UTC).date())
         for source in sources:
-            reread.if_parser_changed(settings, session, source)
-        runs = [
-            _Run(
-                settings=settings,
-                source=source,
-                session=session,
-                retries=Retries(client, source, settings.download_seconds),
-                intake=Intake(settings, source, session, now, accept),
-            )
-            for source in sources
-        ]
-        first = [run for run in runs if not run.source.follows]
-        first.sort(key=lambda run: not run.source.leads)
-        _take_turns(first)
-        if not (first and all(run.files_by_problem for run in first)):
-            _take_turns([run for run in runs if run.source.follows])
-        for run in (run for run in runs if run.problems):
-            log.warning("%s: failed: %s", run.source.name, "; ".join(run.problems))
-        served = {run.source.name: run.served for run in runs}
-        waiting = doubts.settle(settings, session, now, served, accept)
+            copies.read_after_upgrade(session, settings, source)
+        first = sorted((s for s in sources if not s.follows), key=lambda source: not source.leads)
+        known = {source.name: dict(_known(session, settings, source)) for source in first}
+        session.commit()  # so that no transaction is open during a download
+        for gave in download_all(settings, first, known):
+            intake = Intake(settings, gave.source, session, now, accept)
+            served[gave.source.name], problems[gave.source.name] = _store(intake, gave)
+            _note_attempt(intake, problems[gave.source.name])
+        have_all_failed = bool(first) and all(problems[source.name] for source in first)
+        for source in (source for source in sources if source.follows and not have_all_failed):
+            intake = Intake(settings, source, session, now, accept)
+            problems[source.name] = hub_requests.ask(intake)
+            _note_attempt(intake, problems[source.name])
+        for name in filter(problems.get, problems):
+            log.warning("%s: failed: %s", name, "; ".join(problems[name]))
+        in_doubt = doubts.settle(settings, session, now, served, accept)
         upkeep.thin(session, settings.raw, {s.name: s.keeps_history for s in sources})
-    return [run.source.name for run in runs if run.files_by_problem or run.source.name in waiting]
+    return [name for name in problems if problems[name] or name in in_doubt]
 
 
-def _take_turns(runs: list["_Run"]) -> None:
-    """While one source waits for its next attempt, the others go on."""
-    due = dict.fromkeys(runs, time.monotonic())
-    while due:
-        run = min(due, key=due.__getitem__)
-        time.sleep(max(0, due.pop(run) - time.monotonic()))
-        try:
-            run.advance()
-        except Later as later:
-            due[run] = time.monotonic() + later.seconds
-        else:
-            run.finish()
-
-
-@dataclass(eq=False)
-class _Run:
-    settings: Settings
-    source: Source
-    session: Session
-    retries: Retries
-    intake: Intake
-    pending: list[Remote] | None = None  # None until the files are listed
-    files_by_problem: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    served: set[str] = field(default_factory=set)
-
-    def advance(self) -> None:
-        """After a `Later`, the next call goes on from the same file."""
-        try:
-            if self.source.follows:
-                hub_requests.ask(self.settings, self.retries.client, self.session, self.intake)
-                return
-            if self.pending is None:
-                self.pending = list(self.source.files(self.retries.download))
-                if missing := self._missing(self.pending):
-                    self.files_by_problem[f"missing from the file list ({guards.ACCEPT})"] = missing
-            for remote in track(list(self.pending), self.source.name):
-                try:
-                    self._file(remote)
-                    self.served.add(remote.name)
-                except UnreachableError:
-                    raise
-                except SourceError as error:
-                    self.files_by_problem[str(error)].append(remote.name)
-                finally:
-                    self.session.rollback()
-                self.pending.remove(remote)
-        except SourceError as error:
-            self.files_by_problem.setdefault(str(error), [])
-
-    @property
-    def problems(self) -> list[str]:
-        return [
-            f"{', '.join(files)}: {problem}" if files else problem
-            for problem, files in self.files_by_problem.items()
-        ]
-
-    def finish(self) -> None:
-        ledger.note_attempt(self.session, self.source.name, self.intake.now, self.problems)
-        self.session.commit()
-        if not (self.problems or self.intake.changed):
-            log.info("%s: nothing new", self.source.name)
-
-    def _missing(self, remotes: Sequence[Remote]) -> list[str]:
-        listed = {remote.name for remote in remotes}
-        known = ledger.files(self.session, self.source.name)
-        for name in (
-            {*self.source.required, *known} - listed if self.intake.accept and listed else ()
-        ):
-            known.setdefault(name, File(source=self.source.name, name=name)).retired = True
-            self.session.add(known[name])
-        self.session.commit()
-        # A file that never gave a row is no loss.
-        expected = {*self.source.required, *(n for n, f in known.items() if f.profiles)}
-        return sorted(expected - listed - {name for name, file in known.items() if file.retired})
-
-    def _has_copy(self, file: File) -> bool:
-        newest = ledger.fetches(self.session, file)[-1:]
-        return all((self.settings.raw / name).exists() for f in newest for name in f.archived)
-
-    def _file(self, remote: Remote) -> None:
-        file = ledger.files(self.session, self.source.name).get(remote.name)
-        parser = reread.parser_version(self.source)
-        file = file or File(source=self.source.name, name=remote.name, parser=parser)
-        if not self._has_copy(file):
+def _known(session: Session, settings: Settings, source: Source) -> Iterator[tuple[str, Known]]:
+    """The files that are stored. One whose newest copy was deleted is forgotten, to come again."""
+    for name, file in ledger.files(session, source.name).items():
+        pages = [page for fetch in ledger.fetches(session, file)[-1:] for page in fetch.archived]
+        if not all((settings.raw / page).exists() for page in pages):
             file.checksum = file.etag = ""
-        self.session.commit()  # so that no transaction is open during a download
+        yield name, Known(file.checksum, file.etag)
+
+
+def _store(intake: Intake, gave: Served) -> tuple[set[str], list[str]]:
+    """Returns the files that were stored or are unchanged, and the problems of the others."""
+    good, files_by_problem = set(), defaultdict(list)
+    if gave.listed is not None and (missing := _missing(intake, gave.listed)):
+        files_by_problem[f"missing from the file list ({guards.ACCEPT})"] = missing
+    for _ in track(range(len(gave.outcomes)), gave.source.name):
+        remote, download, problem = gave.outcomes.popleft()  # a large file is let go once stored
+        if problem:
+            files_by_problem[problem].append(remote.name)
+            continue
+        file = intake.file(remote.name)
         file.retired = False
-        self.session.add(file)
-        if not (remote.sha256 and ",".join(remote.sha256) == file.checksum):
-            download = self.retries.download(remote, file.etag)
-            if download.pages:
-                try:
-                    self.intake.take(file, remote, download)
-                except SourceError as error:
-                    raw, source = self.settings.raw, self.source.name
-                    kept = archive.set_refused(raw, source, remote.name, download.pages)
-                    where = kept.relative_to(self.settings.home).as_posix()
-                    raise SourceError(f"refused: {error} (kept in {where})") from None
-                if self.source.keeps_history:  # such a file is large, and the mended one has it all
-                    archive.set_refused(self.settings.raw, self.source.name, remote.name, [])
-        self.session.commit()
+        try:
+            if download:
+                intake.take(file, remote, download)
+            intake.session.commit()
+            good.add(remote.name)
+        except SourceError as error:
+            files_by_problem[str(error)].append(remote.name)
+    problems = [f"{', '.join(files)}: {problem}" for problem, files in files_by_problem.items()]
+    return good, [*problems, gave.problem] if gave.problem else problems
+
+
+def _missing(intake: Intake, remotes: Sequence[Remote]) -> list[str]:
+    """The files that a source should list and does not. `--accept` retires them."""
+    source, listed = intake.source, {remote.name for remote in remotes}
+    if intake.accept and listed:
+        for name in sorted({*source.required, *ledger.files(intake.session, source.name)} - listed):
+            intake.file(name).retired = True
+        intake.session.commit()
+    files = ledger.files(intake.session, source.name)
+    # A file that never gave a row is no loss.
+    expected = {*source.required, *(name for name, file in files.items() if file.profiles)}
+    return sorted(expected - listed - {name for name, file in files.items() if file.retired})
+
+
+def _note_attempt(intake: Intake, problems: list[str]) -> None:
+    ledger.note_attempt(intake.session, intake.source.name, intake.now, problems)
+    intake.session.commit()
+    if not (problems or intake.has_changed):
+        log.info("%s: nothing new", intake.source.name)

@@ -10,8 +10,8 @@ from sqlmodel import Session
 
 from tracker.domain import Price, Sighting
 from tracker.ingest.guards import Profile
-from tracker.ingest.load import load
 from tracker.ingest.rows import PRICES, Table
+from tracker.ingest.writing import write
 from tracker.store import withdrawals
 from tracker.store.tables import Fetch, File
 
@@ -37,9 +37,9 @@ def store(
     if whole and not kept:
         return 0
     for table in kept:
-        if "day" in table.part.needed:
+        if "day" in table.part.needed and table.part.has_every_day:
             withdrawals.withdraw(session, fetch, _days(table), roll_back)
-    return load(session, file, fetch, kept)
+    return write(session, file, fetch, kept)
 
 
 def held_parts(fetch: Fetch) -> set[str]:

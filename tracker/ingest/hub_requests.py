@@ -9,7 +9,6 @@ from tracker.catalog.catalog import Catalog
 from tracker.domain import History, Side
 from tracker.errors import SourceError, UnreachableError
 from tracker.figures.dataset import opened
-from tracker.ingest import reread
 from tracker.ingest.http import Client, Reply
 from tracker.ingest.intake import Intake
 from tracker.progress import log
@@ -25,8 +24,16 @@ NEW_FOR = timedelta(days=90)
 LEADERS = 10  # of each headline board's open models
 
 
-def ask(settings: Settings, client: Client, session: Session, intake: Intake) -> None:
-    """It never waits or retries. The first failure ends the run, and the answers so far stay."""
+def ask(intake: Intake) -> list[str]:
+    """Returns any problem. Nothing is retried: a failure ends it, and the answers so far stay."""
+    try:
+        _ask(intake.settings, intake.session, intake)
+    except SourceError as error:
+        return [str(error)]
+    return []
+
+
+def _ask(settings: Settings, session: Session, intake: Intake) -> None:
     today = datetime.fromisoformat(intake.now).date()
     file = ledger.files(session, hub.SOURCE.name).get(hub.FILE)
     before = _archived(settings, session, file) if file else {}
@@ -38,16 +45,14 @@ def ask(settings: Settings, client: Client, session: Session, intake: Intake) ->
         repositories = _due(data.catalogs.main, headlines, before, today)[:MOST_REQUESTS]
     answers = dict(before)
     try:
-        _ask_each(client, repositories, answers, today)
+        with Client(settings) as client:
+            _ask_each(client, repositories, answers, today)
     finally:
         if answers != before:
-            file = file or File(source=hub.SOURCE.name, name=hub.FILE)
-            file.parser = reread.parser_version(hub.SOURCE)
+            file = intake.file(hub.FILE)
             file.profiles = {}  # the record is our own, so a shorter one is no loss upstream
-            session.add(file)
             download = Download(hub.FILE, [hub.written(answers)], today)
             intake.take(file, Remote(hub.FILE, [hub.API]), download)
-            session.commit()
 
 
 def _archived(settings: Settings, session: Session, file: File) -> dict[str, hub.Answer]:

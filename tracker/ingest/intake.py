@@ -1,17 +1,17 @@
-"""Takes one download through the guards and the trial, into the archive and the database."""
+"""Takes a source's downloads in: each new one is loaded and archived, or kept as refused."""
 
 from dataclasses import dataclass
 
 from sqlmodel import Session
 
 from tracker.errors import SourceError
-from tracker.ingest import guards, holding, impossible, rows, states
+from tracker.ingest import rows
+from tracker.ingest.copies import parser_version
 from tracker.ingest.docket import Docket
-from tracker.ingest.trial import Trial
-from tracker.progress import log
+from tracker.ingest.loading import Checks, load
 from tracker.settings import Settings
 from tracker.sources.base import Download, Remote, Source
-from tracker.store import archive, ledger
+from tracker.store import archive, index, ledger
 from tracker.store.tables import Fetch, File
 
 
@@ -22,76 +22,55 @@ class Intake:
     session: Session
     now: str
     accept: bool
-    changed: int = 0
+    has_changed: bool = False
+
+    def file(self, name: str) -> File:
+        """The record of one of the source's files, which is added if it is new."""
+        file = ledger.files(self.session, self.source.name).get(name)
+        file = file or File(source=self.source.name, name=name, parser=parser_version(self.source))
+        self.session.add(file)
+        self.session.flush()
+        return file
 
     def take(self, file: File, remote: Remote, download: Download) -> None:
-        raw, checksum = self.settings.raw, archive.checksum(download.pages)
-        self.session.flush()
-        last = next(reversed(ledger.fetches(self.session, file)), None)
+        """Raises if the download, or a part of it, is refused."""
+        raw, source = self.settings.raw, self.source
+        try:
+            self._store(file, remote.urls[0], download)
+        except SourceError as error:
+            self.session.rollback()
+            kept = archive.set_refused(raw, source.name, remote.name, download.pages)
+            where = kept.relative_to(self.settings.home).as_posix()
+            raise SourceError(f"refused: {error} (kept in {where})") from None
+        if source.keeps_history:  # such a file is large, and the mended one has it all
+            archive.set_refused(raw, source.name, remote.name, [])
+
+    def _store(self, file: File, url: str, download: Download) -> None:
+        session, raw, checksum = self.session, self.settings.raw, archive.checksum(download.pages)
+        fetch = next(reversed(ledger.fetches(session, file)), None)
         if checksum == file.checksum or (
-            last and file.checksum and archive.same_members(raw, last.archived, download.pages)
+            fetch and file.checksum and archive.same_members(raw, fetch.archived, download.pages)
         ):
             file.checksum, file.etag = checksum, download.etag
+            session.commit()
             return
         tables = rows.parse(self.source, download)
-        verdict = guards.judge(tables, self.source, file.profiles, self.accept)
-        # A source's first files have no last good figures to be set beside.
-        is_known = bool(last) or ledger.has_succeeded(self.session, self.source.name)
-        if not (last and last.checksum == checksum):
-            last = Fetch(
-                file_id=file.id,
-                url=remote.urls[0],
-                fetched_at=self.now,
-                day=download.day,
-                checksum=checksum,
+        is_first = not (fetch or ledger.has_succeeded(session, self.source.name))
+        if not (fetch and fetch.checksum == checksum):
+            fetch = Fetch(
+                file_id=file.id, url=url, fetched_at=self.now, day=download.day, checksum=checksum
             )
-        last.archived = archive.keep(raw, self.source.name, download.pages, checksum)
-        last.refused_parts = list(verdict.refused)
-        self.session.add(last)
-        self._store(file, last, verdict, Docket(self.session, file, self.now), is_known)
-        file.skipped = verdict.skipped
+            session.add(fetch)
+        fetch.refused_parts = []
+        checks = Checks(
+            self.now, Docket(session, file, self.now), file.profiles, self.accept, is_first
+        )
+        loaded = load(session, self.settings, self.source, fetch, tables, checks)
+        self.has_changed |= loaded.has_changed
+        fetch.archived = archive.keep(raw, self.source.name, download.pages, checksum)
         # While a part stays refused the file is never "unchanged", so the refusal is not forgotten.
-        file.checksum, file.etag = ("", "") if verdict.refused else (checksum, download.etag)
-        self.session.commit()
-        if verdict.refused:
-            raise SourceError(verdict.reason)
-
-    def take_again(self, file: File, fetch: Fetch, docket: Docket) -> None:
-        """A download from which something was held back."""
-        download = Download(file.name, archive.read(self.settings.raw, fetch.archived), fetch.day)
-        tables = rows.parse(self.source, download)
-        tables = [table for table in tables if table.part.name not in fetch.refused_parts]
-        self._store(file, fetch, guards.judge(tables, self.source, {}, accept=True), docket)
-        self.session.commit()
-
-    def _store(
-        self,
-        file: File,
-        fetch: Fetch,
-        verdict: guards.Verdict,
-        docket: Docket,
-        examine: bool = True,
-    ) -> None:
-        digest = file.digest
-        with states.committed(self.settings, self.session) as before:
-            trial = Trial(
-                self.session, file, fetch, verdict.accepted, before, docket, self.settings
-            )
-            added = trial.run(examine and not self.accept)
-        held = holding.held_parts(fetch)
-        held_boards = [
-            b.name for t in verdict.accepted if t.part.name in held for b in t.part.boards
-        ]
-        if self.accept:
-            docket.accept()
-        else:
-            docket.record(trial.findings.values(), held_boards, is_whole=bool(held))
-        file.profiles = holding.profiles(file, fetch, verdict.profiles)
-        impossible.note(self.settings, self.source, file, verdict.accepted)
-        if file.digest != digest:
-            file.changed_at, file.changed_day = self.now, fetch.day
-            self.changed += 1
-            count = sum(table.rows.height for table in verdict.accepted)
-            outcome = f"{count:,} rows read" + (f", new snapshots: {added:,}" if added else "")
-            said = outcome if count else "; ".join(verdict.skipped).removeprefix(f"{file.name}: ")
-            log.info("%s: %s: %s", self.source.name, file.name, said)
+        file.checksum, file.etag = ("", "") if loaded.refusal else (checksum, download.etag)
+        session.commit()
+        index.write(session, raw)  # at once, so that a run that is cut short leaves no copy unnamed
+        if loaded.refusal:
+            raise SourceError(loaded.refusal)

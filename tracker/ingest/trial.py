@@ -24,6 +24,29 @@ from tracker.store import ledger
 from tracker.store.tables import Fetch, File
 
 
+def store(
+    session: Session,
+    settings: Settings,
+    fetch: Fetch,
+    tables: Sequence[Table],
+    docket: Docket,
+    accept: bool,
+    is_first: bool,
+) -> int:
+    """Stores what is not in doubt, and records the doubts. Returns the snapshots added."""
+    file = session.get_one(File, fetch.file_id)
+    with states.committed(settings, session) as before:
+        trial = Trial(session, file, fetch, tables, before, docket, settings)
+        added = trial.run(examine=not (accept or is_first))
+    held = holding.held_parts(fetch)
+    held_boards = [b.name for t in tables if t.part.name in held for b in t.part.boards]
+    if accept:
+        docket.accept()
+    else:
+        docket.record(trial.findings.values(), held_boards, is_whole=bool(held))
+    return added
+
+
 @dataclass
 class Trial:
     session: Session

@@ -28,7 +28,7 @@ def publish(out: Path, write: Callable[[Path], None]) -> None:
     out.mkdir(parents=True, exist_ok=True)
     # A folder that someone stands in, or that is mounted, cannot be swapped for another.
     swappable = os.access(out.parent, os.W_OK) and not (
-        out.is_mount() or Path.cwd().is_relative_to(out)
+        os.path.ismount(out) or Path.cwd().is_relative_to(out)
     )
     beside, inside = (folder / f".{out.name}.gaptracker-new" for folder in (out.parent, out))
     for left_by_a_kill in (beside, inside):
@@ -119,7 +119,7 @@ def _swap(stage: Path, out: Path, old: set[str]) -> bool:
         if hasattr(libc, "renamex_np"):  # macOS
             return bool(libc.renamex_np(*paths, EXCHANGE) == 0)
         return bool(libc.renameat2(AT_FDCWD, paths[0], AT_FDCWD, paths[1], EXCHANGE) == 0)
-    except (OSError, AttributeError, TypeError):
+    except (OSError, AttributeError, TypeError, NotImplementedError):  # a system without the calls
         return False
 
 

@@ -4,10 +4,11 @@ import signal
 import subprocess
 import time
 from collections import defaultdict
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
@@ -82,10 +83,12 @@ class Service:
             # With nothing overdue this only builds, as a stop may have cut the last build short.
             self._due.put(overdue(self._settings, self._groups, datetime.now(UTC)))
             while True:
-                names = self._due.get()
-                while not self._due.empty():
-                    names = names + self._due.get()
-                self._update(self.still_wanted(names))
+                # On Windows, Ctrl-C cannot end a wait that has no timeout.
+                with suppress(Empty):
+                    names = self._due.get(timeout=1)
+                    while not self._due.empty():
+                        names = names + self._due.get()
+                    self._update(self.still_wanted(names))
         except KeyboardInterrupt:
             log.info("schedule: stopped")
         finally:

@@ -53,6 +53,7 @@ class Part:
     needed: Mapping[str, str] = field(default_factory=dict)  # our field: the source's column
     scale: str = ""
     skipped: Sequence[str] = ()
+    has_every_day: bool = True  # if it is dated, a newest day that it lacks was withdrawn
     alone: bool = False  # judged by itself, so that its refusal holds back no other part
     broken: str = ""  # why a part that is judged alone could not be read
 

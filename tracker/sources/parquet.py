@@ -1,16 +1,18 @@
-"""Reads parquet in another process: a damaged or oversized file can make polars abort."""
+"""Reads parquet in a child process, since a damaged or oversized file can make polars abort."""
 
 from __future__ import annotations
 
-import atexit
+import faulthandler
+import io
+import multiprocessing
 import os
-import pickle
-import subprocess
+import signal
 import sys
+import threading
 from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.errors import SourceError
@@ -30,43 +32,78 @@ def read(body: bytes, columns: Iterable[str]) -> pl.DataFrame:
     """Those of `columns` that the file has. Text comes as categories."""
     import polars as pl
 
-    reader = _reader()
-    assert reader.stdin and reader.stdout
+    child = _child()
     try:
-        pickle.dump((body, list(columns), MAX_ROWS), reader.stdin)
-        reader.stdin.flush()
-        answer = pickle.load(reader.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
+        text_bytes, arrow = child.submit(_unpack, body, list(columns)).result()
+    except (BrokenExecutor, MemoryError):
         stop()
         raise SourceError(
             "damaged parquet, or past the limit of "
             f"{MAX_MEMORY_BYTES // MEGABYTE:,} MB of memory and {MAX_SECONDS} s to unpack"
         ) from None
-    if answer is None:
-        raise wrong(body, "parquet")
-    count, text_bytes, arrow = answer
-    within(count, MAX_ROWS, "rows")
     within(text_bytes // MEGABYTE, MAX_TEXT_MEGABYTES, "MB of text")
     return pl.read_ipc_stream(arrow)
 
 
 @cache
-def _reader() -> subprocess.Popen[bytes]:
-    """One serves every file, until it dies or we do."""
-    script = Path(__file__).with_name("parquet_process.py")
-    return subprocess.Popen(
-        [sys.executable, "-P", script, str(MAX_MEMORY_BYTES), str(MAX_SECONDS)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        # Each thread's stack counts as memory. A signal would cut an unbuffered answer short.
-        env=os.environ | {"POLARS_MAX_THREADS": "2", "PYTHONUNBUFFERED": ""},
-    )
+def _child() -> ProcessPoolExecutor:
+    """One serves every file. It is tried first, so that its own faults are not laid on a file."""
+    # After a kill, Python frees the child's semaphores, and would warn the user that it did.
+    sys.warnoptions.append("ignore:resource_tracker")
+    try:
+        child = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+        child.submit(_prepare, MAX_MEMORY_BYTES).result()
+    except Exception as error:
+        raise SourceError(f"the process that reads parquet cannot start ({error!r})") from None
+    return child
 
 
-@atexit.register
 def stop() -> None:
-    if _reader.cache_info().currsize:
-        with suppress(BrokenPipeError), _reader() as reader:
-            reader.kill()
-        _reader.cache_clear()
+    if _child.cache_info().currsize:
+        _child().shutdown()
+        _child.cache_clear()
+
+
+def _prepare(max_bytes: int) -> None:
+    """Makes the child silent, limits its memory, and has it end with its parent."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    os.environ["POLARS_MAX_THREADS"] = "2"  # each thread's stack counts as memory
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Windows has no such limits, and macOS refuses the one on memory.
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (max_bytes, max_bytes))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(1)
+
+
+def _unpack(body: bytes, columns: list[str]) -> tuple[int, bytes]:
+    """Runs in the child. Returns the bytes of text in the table, and the table as Arrow."""
+    import polars as pl
+    import polars.selectors as cs
+
+    faulthandler.dump_traceback_later(MAX_SECONDS, exit=True)
+    try:
+        file, arrow = pl.scan_parquet(body), io.BytesIO()
+        within(file.select(pl.len()).collect().item(), MAX_ROWS, "rows")
+        have = file.collect_schema()
+        plain = file.select(name for name in columns if name in have and not have[name].is_nested())
+        # A million rows hold a few hundred distinct texts.
+        texts = cs.by_dtype(pl.String, pl.Binary) | cs.categorical() | cs.enum()
+        table = plain.with_columns(texts.cast(pl.String).cast(pl.Categorical))
+        frame = table.collect(engine="streaming").rechunk()
+        lengths = frame.select(cs.categorical().cat.len_bytes().cast(pl.UInt64).sum())
+        frame.write_ipc_stream(arrow)
+        return sum(column.item() for column in lengths), arrow.getvalue()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise wrong(body, "parquet") from None
+    finally:
+        faulthandler.cancel_dump_traceback_later()

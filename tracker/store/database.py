@@ -86,23 +86,28 @@ def _refuse_if_lost(path: Path) -> None:
 
 @contextmanager
 def _engine(path: Path) -> Iterator[Engine]:
+    if _revision(path) != REVISIONS[-1]:
+        check(path)
+        _migrate(path)
+    with _connected(path, foreign_keys=True) as engine:
+        yield engine
+
+
+@contextmanager
+def _connected(path: Path, foreign_keys: bool) -> Iterator[Engine]:
     from sqlalchemy import QueuePool, create_engine, event
 
     def connect() -> sqlite3.Connection:
         connection = _connect(path)
         connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA foreign_keys = {foreign_keys:d}")
         return connection
 
-    revision = _revision(path)
     engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool)
     # The driver would leave CREATE TABLE outside the transaction, for a kill to cut in half.
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     with _explained(path):
         try:
-            if revision != REVISIONS[-1]:
-                check(path)
-                _migrate(engine)
             yield engine
         finally:
             engine.dispose()  # the last connection to close folds the log into the file
@@ -182,14 +187,20 @@ def _verify(connection: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
-def _migrate(engine: Engine) -> None:
+def _migrate(path: Path) -> None:
+    """Brings the tables up to date, and then the archive's index, which holds rows of theirs."""
     from alembic import command, config
+    from sqlmodel import Session
+
+    from tracker.store import index
 
     alembic = config.Config()
     alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    with engine.begin() as connection:
+    # SQLite changes a table by making it anew, which its foreign keys would not allow.
+    with _connected(path, foreign_keys=False) as engine, engine.begin() as connection:
         alembic.attributes["connection"] = connection
         command.upgrade(alembic, "head")
+        index.write(Session(connection), path.with_name("raw"))
 
 
 @contextmanager

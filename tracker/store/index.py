@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 from sqlmodel import Session, select
 
+from tracker.errors import TrackerError
 from tracker.store import archive
 from tracker.store.tables import Fetch, File, Source
 
@@ -29,15 +30,17 @@ def write(session: Session, raw: Path) -> None:
     archive.write(raw / archive.INDEX, index.model_dump_json().encode())
 
 
-def restore(session: Session, raw: Path) -> bool:
-    """Into an empty database. False if there is no index, or it is damaged."""
+def restore(session: Session, raw: Path) -> None:
+    """Fills an empty database with the records of the archived copies."""
     try:
         index = _Index.model_validate_json((raw / archive.INDEX).read_bytes())
         files = [*map(Source.model_validate, index.sources), *map(File.model_validate, index.files)]
         fetches = [Fetch.model_validate(fetch) for fetch in index.fetches]
     except (FileNotFoundError, ValidationError):
-        return False
+        raise TrackerError(
+            f"{raw / archive.INDEX} is missing or damaged, so nothing says what the copies beside "
+            "it are. Nothing was changed. Restore a backup, or move raw/ away to start afresh."
+        ) from None
     for rows in (files, fetches):
         session.add_all(rows)
         session.flush()
-    return True

@@ -1,6 +1,6 @@
 """Stops counting the newest days of a board once its file no longer has them."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from datetime import date
 from itertools import takewhile
 
@@ -30,6 +30,11 @@ def withdraw(session: Session, fetch: Fetch, days: Mapping[str, Set[date]], many
         connection.execute(delete(Sighting).where(own, col(Sighting.first_day).in_(gone)))
         shortened = update(Sighting).where(own, col(Sighting.last_day).in_(gone))
         connection.execute(shortened.values(last_day=Sighting.first_day))
+
+
+def withdraw_days(session: Session, fetch: Fetch, board: str, days: Collection[date]) -> None:
+    stored = _stored(session, fetch).get(board, []) if days else []
+    session.add_all(_empty_revision(snapshot, fetch) for snapshot in stored if snapshot.day in days)
 
 
 def _stored(session: Session, fetch: Fetch) -> dict[str, list[Snapshot]]:

@@ -57,10 +57,6 @@ def add_snapshots(
     return dict(session.exec(added).all())
 
 
-def snapshot_count(session: Session) -> int:
-    return session.exec(select(func.count()).select_from(Snapshot)).one()
-
-
 def add_entries(session: Session, columns: Mapping[str, Sequence[Any]]) -> None:
     """Many rows to a statement, and no tuple for each, take half the time of executemany."""
     width, connection = len(columns), session.connection()

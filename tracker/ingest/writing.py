@@ -1,9 +1,7 @@
 """Puts a parsed file's rows into the database, inside the caller's transaction."""
 
 import hashlib
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import date
 from typing import NamedTuple
 
@@ -26,7 +24,7 @@ class _Ranked(NamedTuple):
     digests: dict[date, str]
 
 
-def load(session: Session, file: File, fetch: Fetch, tables: Sequence[Table]) -> int:
+def write(session: Session, file: File, fetch: Fetch, tables: Sequence[Table]) -> int:
     """Returns the number of snapshots added, and leaves the rows' digest in `file.digest`."""
     digest, added = hashlib.sha256(), 0
     seen, days = [], set()
@@ -87,19 +85,10 @@ def _distinct_listings(table: Table) -> pl.DataFrame:
 
 
 def _by_board(rows: pl.DataFrame, part: Part) -> Iterator[_Ranked]:
-    """The next is made while one is stored. No more are, so a large file is never copied whole."""
-
-    def ranked(place: int) -> _Ranked:
+    """One board at a time, so that a large file is never copied whole."""
+    for place, board in enumerate(part.boards):
         entries = rows.lazy().filter(board=place).sort("day", -pl.col("score"), *ENTRY).collect()
-        return _Ranked(part.boards[place], entries, _digests(entries, part.scale))
-
-    with ThreadPoolExecutor(1) as thread:
-        jobs: deque[Future[_Ranked]] = deque()
-        for place in range(len(part.boards)):
-            jobs.append(thread.submit(ranked, place))
-            if len(jobs) > 1:
-                yield jobs.popleft().result()
-        yield from (job.result() for job in jobs)
+        yield _Ranked(board, entries, _digests(entries, part.scale))
 
 
 def _digests(entries: pl.DataFrame, scale: str) -> dict[date, str]:
