@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import calendar
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from datetime import date, datetime
-from enum import StrEnum
-from typing import Final, Literal, NamedTuple
+from enum import StrEnum, auto
+from typing import Any, Final, Literal, NamedTuple
 
 State = Literal["ok", "failing", "in doubt", "stale", "dormant", "off", "never fetched"]
 ELO = "Elo points"
 PERCENT = "percentage points"
+MAX_NUMBER = 1e12
+FactValue = str | float | bool
 
 
 class Side(StrEnum):
@@ -33,6 +37,15 @@ class Labels(StrEnum):
     SOURCE = "source"
 
 
+class BoardKind(StrEnum):
+    """Boards are counted by kind, or Arena's many views of the same votes would swamp the rest."""
+
+    OVERALL = "overall"
+    BENCHMARK = "benchmark"
+    CATEGORY = "category"
+    RECOUNT = "recount"  # another board's votes, counted in another way
+
+
 @dataclass(frozen=True)
 class Board:
     name: str
@@ -46,9 +59,13 @@ class Board:
     ceiling: float | None = None
     superseded_by: str = ""
     publisher: str = ""  # where a source passes on someone else's results
+    kind: BoardKind = BoardKind.BENCHMARK
+    parent: str = ""  # the board of which it is a category or a task
+    topic: str = ""  # what a category is about
+    in_mean: bool = True  # False for a task that its group stands for, and for a file's own average
     # The rest is never stored: data/boards.toml sets it when a board is read.
     headline: bool = False
-    overall: bool = False  # not a headline, but a source's broad measure, to set beside them
+    beside_headlines: bool = False  # a source's broad measure, which Analysis sets beside them
     private: bool = False
     starter: bool = False
     partial: bool = False  # it holds a choice of the published rows, so a count is only a floor
@@ -90,9 +107,21 @@ class Listing(NamedTuple):
     label: str = ""
     released: str = ""
     listed: str = ""  # when the source took it in, which is no release date
-    country: str = ""
-    weights_url: str = ""
-    params_billions: float | None = None
+    facts: tuple[tuple[str, FactValue], ...] = ()  # any others of FACTS, in order of name
+
+    @classmethod
+    def of(cls, row: Mapping[str, str]) -> Listing:
+        """From a row of text. A fact that is blank, or is not of its type, is left out."""
+        own = {name: row.get(name, "") for name in cls._fields[:-1]}
+        read = {
+            name: FACTS[name].read(row[name]) for name in row.keys() & FACTS.keys() - own.keys()
+        }
+        facts = sorted((name, value) for name, value in read.items() if value is not None)
+        return cls(**own, facts=tuple(facts))
+
+    @property
+    def weights_url(self) -> str:
+        return str(dict(self.facts).get("weights_url", ""))
 
 
 # Listing id, score, low, high, votes. A plain tuple, as SQLite gives it: there are millions.
@@ -174,27 +203,92 @@ class Licence:
         return self.name
 
 
+class FactType(StrEnum):
+    TEXT = auto()
+    LINK = auto()
+    NUMBER = auto()  # above zero, as is a count
+    COUNT = auto()
+    FLAG = auto()
+    DAY = auto()
+    COUNTRY = auto()
+    MODALITY = auto()
+    SIDE = auto()
+    LICENCE = auto()
+
+
+@dataclass(frozen=True)
+class Fact:
+    type: FactType
+    label: str
+    unit: str = ""
+    key: str = ""  # in catalog.toml, JSON and the export; by default the field's name
+    trust_first: tuple[str, ...] = ()  # sources that outrank all others for this fact
+    trust_last: tuple[str, ...] = ()
+    only_if_open: bool = False
+    plain_row: bool = True  # False if the model's page shows it in a way of its own, or not at all
+
+    def read(self, text: str) -> FactValue | None:
+        """A source's text as it is stored. None if it is blank, or is not of this type."""
+        with suppress(ValueError):
+            match self.type:
+                case FactType.NUMBER:
+                    return float(text) if 0 < float(text) < MAX_NUMBER else None
+                case FactType.COUNT:
+                    return int(float(text)) if 1 <= float(text) < MAX_NUMBER else None
+                case FactType.FLAG:
+                    return {"true": True, "false": False}.get(text.lower())
+                case FactType.DAY:
+                    return str(Dated.parse(text))
+            return text or None
+        return None
+
+
+def fact(type: FactType, label: str, unknown: object = None, **more: Any) -> Any:
+    """Declares a field of Model to be a fact. A parser gives it under the field's name."""
+    return field(default=unknown, metadata={"fact": Fact(type, label, **more)})
+
+
 @dataclass(frozen=True)
 class Model:
+    """Storage, catalog.toml, evidence, JSON, the export and the page follow from each fact here."""
+
     key: str
     name: str
-    side: Side = Side.UNKNOWN
-    released: Dated | None = None
-    open_from: Dated | None = None  # None: an open model was open from its release
-    licence: Licence | None = None
-    params_billions: float | None = None
-    active_params_billions: float | None = None
-    maker: str = ""
-    country: str = ""
-    weights_url: str = ""
-    modality: str | None = None
-    disputed: str = ""  # a curated note
+    side: Side = fact(FactType.SIDE, "Openness", Side.UNKNOWN, key="openness", plain_row=False)
+    maker: str = fact(FactType.TEXT, "Maker", "", plain_row=False)
+    country: str = fact(FactType.COUNTRY, "Country", "", plain_row=False)
+    modality: str | None = fact(FactType.MODALITY, "Modality", plain_row=False)
+    released: Dated | None = fact(FactType.DAY, "Release date", key="release_date", plain_row=False)
+    # None for an open model that was open from its release.
+    open_from: Dated | None = fact(
+        FactType.DAY, "Weights date", key="weights_date", only_if_open=True, plain_row=False
+    )
+    # A repository's licence is the maker's own word.
+    licence: Licence | None = fact(
+        FactType.LICENCE, "Licence", trust_first=("hub",), only_if_open=True, plain_row=False
+    )
+    # A repository's count takes in more than the maker's does, and is too low for packed weights.
+    params_billions: float | None = fact(
+        FactType.NUMBER, "Size", trust_last=("hub",), only_if_open=True, plain_row=False
+    )
+    active_params_billions: float | None = fact(
+        FactType.NUMBER, "Active size", only_if_open=True, plain_row=False
+    )
+    weights_url: str = fact(FactType.LINK, "Weights", "", only_if_open=True, plain_row=False)
+    disputed: str = fact(FactType.TEXT, "Disputed", "", plain_row=False)  # a curated note
     contested: str = ""  # who puts it on the other side
 
     def side_on(self, day: date) -> Side:
         if self.side is Side.OPEN and self.open_from and day < self.open_from.day:
             return Side.CLOSED
         return self.side
+
+
+FACTS: dict[str, Fact] = {
+    declared.name: replace(found, key=found.key or declared.name)
+    for declared in fields(Model)
+    if (found := declared.metadata.get("fact"))
+}
 
 
 class Entrant(NamedTuple):

@@ -41,36 +41,66 @@ class Headline(Strict):
     max_params: Positive | None = None
 
 
-class ColumnChoices(Strict):
-    """Each is the flag of `import` with the same name."""
-
-    model_column: Name | None = None
-    score_column: Names = ()
-    all_scores: bool = False
-    task_column: Names = ()
-    variant_column: Names = ()
-    question_column: Names = ()
-    ignore_column: Names = ()
-    date_column: Name | None = None
-    released_column: Name | None = None
-    open_column: Name | None = None
-    low_column: Name | None = None
-    high_column: Name | None = None
-    dates: Annotated[Literal["runs", "snapshots"] | None, KEYWORD] = None
-    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, KEYWORD] = None
-    decimal: Annotated[Literal["point", "comma"] | None, KEYWORD] = None
-    sheet: Name | None = None
-    encoding: Name | None = None
-    unit: Name | None = None
-    lower_is_better: bool | None = None
-    modality: Annotated[str, AfterValidator(known_modality)] | None = None
-    interval_level: Annotated[float, Field(ge=0.5, le=0.999)] | None = None
+def _option(help: str, default: object = None, **flag: Any) -> Any:
+    """`flag` may give the `metavar` for --help, or the name of the `opposite` flag."""
+    return Field(default, description=help, json_schema_extra=flag)
 
 
-class SourceSettings(ColumnChoices):
+def _column() -> Any:
+    return _option("If it cannot be told from the header.", metavar="HEADER")
+
+
+def _columns(help: str) -> Any:
+    return _option(f"{help} May be repeated.", (), metavar="HEADER")
+
+
+class ReadOptions(Strict):
+    """How to read a results file. Each is a flag of `import`, and a key of [sources.NAME]."""
+
+    model_column: Name | None = _column()
+    score_column: Names = _columns("The score, or a tool's metric.")
+    all_scores: bool = _option("Make a board of every column of scores.", False)
+    task_column: Names = _columns("Makes a board for each value.")
+    variant_column: Names = _columns("Such as the effort.")
+    question_column: Names = _columns("Its rows are averaged.")
+    ignore_column: Names = _columns("Is not read.")
+    date_column: Name | None = _column()
+    released_column: Name | None = _column()
+    open_column: Name | None = _column()
+    low_column: Name | None = _column()
+    high_column: Name | None = _column()
+    dates: Annotated[Literal["runs", "snapshots"] | None, KEYWORD] = _option(
+        "With runs, a table becomes one board of each model's latest run."
+    )
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, KEYWORD] = _option(
+        "For dates like 03/04/2026."
+    )
+    decimal: Annotated[Literal["point", "comma"] | None, KEYWORD] = _option(
+        "For numbers like 1,234."
+    )
+    sheet: Name | None = _option("In a workbook with several.")
+    encoding: Name | None = _option("Such as cp1250, if it is not detected.")
+    # Where these are not given, the stored board and then the file decide.
+    unit: Name | None = _option("Such as percent, elo or seconds.")
+    lower_is_better: bool | None = _option(
+        "Which scores are better.", opposite="--higher-is-better"
+    )
+    modality: Annotated[str, AfterValidator(known_modality)] | None = _option(
+        "Such as llm or video.  [default: that of most of its models]"
+    )
+    interval_level: Annotated[float, Field(ge=0.5, le=0.999)] | None = _option(
+        "Of the intervals, from 0.5 to 0.999.  [default: 0.95]"
+    )
+
+
+def flag_of(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+class SourceSettings(ReadOptions):
     cron: str = ""
     api_key: SecretStr = SecretStr("")
-    # These, and the column choices, are for a source of the operator's own.
+    # These, and the read options, are for a source of the operator's own.
     url: ExactAddress = Field(default="", repr=False)
     publish: bool = False
     credit: Text = ""

@@ -29,6 +29,7 @@ FIXES = {
     "missing": "this key is needed. Add it.",
     "bool_type": "should be true or false.",
     "bool_parsing": "should be true or false.",
+    "int_parsing": "should be a whole number, such as 128000.",
     "string_type": 'should be text in double quotes, as in key = "text".',
     "tuple_type": 'should be a list, as in key = ["one", "two"].',
     "dict_type": "should be a [heading] with keys under it.",
@@ -63,6 +64,7 @@ Text = Annotated[str, AfterValidator(one_line)]
 Name = Annotated[Text, AfterValidator(_not_empty)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 Positive = Annotated[float, Field(gt=0, lt=1e6), BeforeValidator(_not_boolean)]
+Count = Annotated[int, Field(gt=0, lt=10**12), BeforeValidator(_not_boolean)]
 KEYWORD = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 

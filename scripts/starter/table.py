@@ -3,18 +3,19 @@
 import csv
 import json
 from collections.abc import Iterator
-from dataclasses import MISSING, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from scripts.starter.scores import choose
 from tracker.catalog.catalog import Catalog
 from tracker.catalog.claims import rank
-from tracker.domain import Board, History, Listing, Model, Price, Sighting
+from tracker.domain import FACTS, Board, History, Listing, Model, Price, Sighting
 from tracker.errors import TrackerError
 from tracker.figures import roles
 from tracker.figures.dataset import Dataset
 from tracker.sources import arena, epoch, models_dev
+from tracker.store.queries import BOARD as STORED
 from tracker.store.starter import BOARDS, FIGURES
 
 MAX_ROWS = 1000
@@ -22,7 +23,7 @@ SOURCES = [epoch.SOURCE.name, arena.SOURCE.name, models_dev.SOURCE.name]  # whos
 SCORED = ["score", "low", "high", "votes"]
 PRICED = ["usd_per_million_input", "usd_per_million_output"]
 SEEN = ["source", "file", "modality", "published", "first_seen", "last_seen"]
-COLUMNS = ["board", "day", "name", *SCORED, *PRICED, *Listing._fields[1:], *SEEN]
+COLUMNS = ["board", "day", "name", *SCORED, *PRICED, *Listing._fields[1:-1]]
 Row = dict[str, Any]
 
 
@@ -57,7 +58,10 @@ def write(data: Dataset, folder: Path) -> int:
     if len(rows) > MAX_ROWS:
         raise TrackerError(f"{len(rows)} rows are over {MAX_ROWS}. Choose fewer in scores.py.")
     with (folder / FIGURES).open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
+        given = {column for row in rows for column in row}.difference(COLUMNS, SEEN)
+        writer = csv.DictWriter(
+            file, [*COLUMNS, *(n for n in FACTS if n in given), *SEEN], lineterminator="\n"
+        )
         writer.writeheader()
         writer.writerows(rows)
     lines = ",\n".join(json.dumps(_board(history.board)) for history in histories)
@@ -88,14 +92,20 @@ def _scores(data: Dataset, history: History) -> Iterator[tuple[Row, Sighting | N
 
 
 def _seen(sighting: Sighting) -> Row:
-    return sighting.listing._asdict() | {
-        "source": sighting.source,
-        "file": sighting.file,
-        "modality": sighting.modality,
-        "published": "yes" if sighting.published else "",
-        "first_seen": sighting.first_day,
-        "last_seen": sighting.last_day,
-    }
+    listed = sighting.listing._asdict()
+    facts = dict(listed.pop("facts"))
+    return (
+        listed
+        | facts
+        | {
+            "source": sighting.source,
+            "file": sighting.file,
+            "modality": sighting.modality,
+            "published": "yes" if sighting.published else "",
+            "first_seen": sighting.first_day,
+            "last_seen": sighting.last_day,
+        }
+    )
 
 
 def _facts(catalog: Catalog, key: str, own: list[Sighting]) -> list[Sighting]:
@@ -134,10 +144,9 @@ def _differences(one: Model, other: Model) -> int:
 
 
 def _board(board: Board) -> Row:
-    stored = ("refitted", "interval_level", "capability", "ceiling", "superseded_by", "sparse")
     return {
         field.name: value
         for field in fields(Board)
-        if (value := getattr(board, field.name))
-        if field.default is MISSING or field.name in stored
+        if (value := getattr(board, field.name)) != field.default
+        if field.name in (*STORED, "sparse")
     }

@@ -155,3 +155,32 @@ def test_removal_takes_one_board_and_all_of_it(tracker, add):
     assert "No board local/mine" in tracker("remove", "mine", status=1).err
     assert "Only imported boards" in tracker("remove", "arena/text", status=2).err
     assert "Stored" in add(RESULTS)
+
+
+def test_a_tasks_title_does_not_take_it_out_of_the_mean(tracker, add):
+    scores = {"Reading (part of exam)": (90, 10), "Sums": (50, 50), "Average": (0, 99)}
+    rows = "".join(f"A,{task},{a},no\nB,{task},{b},yes\n" for task, (a, b) in scores.items())
+    add(f"model,task,score,open\n{rows}")
+    assert gap(tracker) == 40
+    add("model,task,score,open\nA,Verse,20,no\nB,Verse,10,yes\n", "--add")
+    assert gap(tracker) == pytest.approx(30)
+
+
+def test_a_board_that_loses_a_model_is_named_however_many_boards_there_are(add):
+    tasks = [f"t{number}" for number in range(14)]
+    rows = [f"{model},{task},{score}" for task in tasks for model, score in (("A", 3), ("B", 2))]
+    add("\n".join(["model,task,score", *rows, "C,t13,5"]))
+    said = add("\n".join(["model,task,score", *rows, "dropped 0,t13,5"]))
+    assert "local/mine/t13: added 1 (dropped 0), changed 0, dropped 1 (C)." in said
+
+
+@pytest.mark.parametrize(
+    ("flag", "fix"),
+    [
+        ("--modality=text", "--modality 'text': expected one of: llm, video"),
+        ("--interval-level=95", "--interval-level 95.0: should be less than or equal to 0.999"),
+        ("--unit=\udcff", "--unit '\\udcff': should be a valid string"),
+    ],
+)
+def test_a_wrong_flag_is_judged_as_the_same_key_of_a_source_is(add, flag, fix):
+    assert fix in add(RESULTS, flag, status=2)

@@ -1,6 +1,7 @@
 """Shared by the tests of each source."""
 
 from tests.support.world import DAY
+from tracker.domain import Listing
 from tracker.ingest import rows
 from tracker.sources import FETCHED
 from tracker.sources.base import Download
@@ -14,6 +15,12 @@ def parsed(source, file, *pages):
 
 def values(table, *fields):
     return table.rows.select(fields).rows()
+
+
+def facts(table, name):
+    """Each listing's name, with one of its facts as it would be stored."""
+    listings = map(Listing.of, table.rows.iter_rows(named=True))
+    return [(listing.name, dict(listing.facts).get(name)) for listing in listings]
 
 
 def scores(tracker, board):

@@ -178,3 +178,13 @@ def test_its_boards_go_and_return_with_its_table(team):
     team("rebuild")
     team.configure()
     assert team.gap() == 9
+
+
+@pytest.mark.parametrize("name", ["team", "arena-team"])
+def test_the_name_of_a_source_or_of_a_task_says_nothing_of_its_kind(tracker, mirror, name):
+    rows = [f"{m},{t},{s}" for t in ("text", "exclude ties") for m, s in (("A", 2), ("B", 1))]
+    mirror.files[PATH] = "\n".join(["model,task,score", *rows]).encode()
+    tracker.write("config.toml", f'[sources.{name}]\nurl = "https://{PATH}"')
+    tracker("fetch", f"--source={name}")
+    boards = tracker.json("compare", "A", "B")["boards"]
+    assert [board["kind"] for board in boards] == ["benchmark"] * 3

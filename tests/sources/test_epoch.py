@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sources.parsing import boards, parsed, scores, values
+from tests.sources.parsing import boards, facts, parsed, scores, values
 from tests.support.world import BENCHMARKS, LLMS, as_csv, as_zip, benchmark_members
 from tracker.domain import PERCENT
 
@@ -156,7 +156,7 @@ def test_model_facts_give_sizes_and_no_dates():
         b"Castle 1,API access,0,Language,\nFolder 1,Unreleased,1e9,Biology,\n"
     )
     (found,) = parsed("epoch", "ai_models.zip", as_zip({"all_ai_models.csv": table})).values()
-    assert values(found, "name", "params_billions") == [("Meadow 1", 7), ("Castle 1", None)]
+    assert facts(found, "params_billions") == [("Meadow 1", 7), ("Castle 1", None)]
     assert set(found.rows["released"]) == {""}
 
 

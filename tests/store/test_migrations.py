@@ -1,12 +1,13 @@
 """What the migrations do for the homes of earlier releases."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 
-from tests.support.tracker import ROOT
+import pytest
 
-SCORES = "SELECT * FROM scores WHERE board NOT LIKE 'local/%' ORDER BY 1, 2, 3, 4, 8"
+from tests.support.tracker import ROOT
 
 
 def old_home(tracker, release, script=""):
@@ -58,3 +59,38 @@ def test_a_day_that_came_from_a_date_far_ahead_is_moved_to_the_day_of_its_fetch(
     ]
     for column in ("day FROM price", "last_day FROM sighting", "changed_day FROM file"):
         assert tracker.sql(f"SELECT {column} ORDER BY 1 DESC LIMIT 1") == [("2026-09-20",)]
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+def test_old_boards_are_described_as_their_parsers_now_describe_them(tracker, invented, release):
+    query = "SELECT name, kind, parent, topic, in_mean FROM board WHERE source != 'local'"
+    old_home(tracker, release)
+    tracker("boards")
+    assert set(tracker.sql(query)) == set(invented.sql(query))
+
+
+@pytest.mark.parametrize(("scale", "in_mean"), [("acc", False), ("", True)])
+def test_only_a_tools_task_was_ever_a_part_of_a_group(tracker, scale, in_mean):
+    old_home(
+        tracker,
+        "1.1.0",
+        f"""
+        UPDATE board SET title = 'kept: sql (part of exam)' WHERE name = 'local/kept/sql';
+        UPDATE snapshot SET scale = '{scale}'
+            WHERE board_id = (SELECT id FROM board WHERE name = 'local/kept/sql');
+        """,
+    )
+    tracker("boards")
+    query = "SELECT parent, in_mean FROM board WHERE name = 'local/kept/sql'"
+    assert tracker.sql(query) == [("local/kept", in_mean)]
+
+
+def test_the_facts_of_old_listings_stay_exact(tracker):
+    facts = {"country": "Côte d’Ivoire", "params_billions": 0.1 + 0.2, "weights_url": "https://a.b"}
+    changes = ", ".join(f"{name} = {value!r}" for name, value in facts.items())
+    old_home(tracker, "1.1.0", f"UPDATE listing SET {changes} WHERE id = 1")
+    scores = tracker.sql("SELECT * FROM scores")
+    tracker("boards")
+    assert json.loads(tracker.sql("SELECT facts FROM listing WHERE id = 1")[0][0]) == facts
+    assert tracker.sql("SELECT * FROM scores") == scores
+    assert tracker.sql("PRAGMA foreign_key_check") == []

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from tracker.catalog import claims, identity, names
 from tracker.catalog.claims import Claim, Provenance
 from tracker.catalog.curated import CURATED, USER, Curated, ModelEntry, Stated
-from tracker.domain import Dated, Licence, Model, Side, Sighting, Tier
+from tracker.domain import FACTS, Dated, Licence, Model, Side, Sighting, Tier
 from tracker.sources import hub
 from tracker.sources.labels import squash
 
-ONLY_IF_OPEN = ("open_from", "licence", "weights_url", "params_billions", "active_params_billions")
+ONLY_IF_OPEN = {name for name, fact in FACTS.items() if fact.only_if_open}
 
 
 def _dates_differ(one: Dated, other: Dated) -> bool:
@@ -191,7 +191,7 @@ class Catalog:
         """The Hub repository that the catalog or a source names for a model, if any does."""
         newest_first = sorted(self.sightings(key), key=claims.recency, reverse=True)
         listings = [s.listing for s in sorted(newest_first, key=lambda s: claims.rank(s) or 0)]
-        urls = [entry.weights_url for _, entry in self._entries.get(key, ())]
+        urls = [entry.weights_url or "" for _, entry in self._entries.get(key, ())]
         urls += [it.weights_url for it in listings if not names.is_moving_alias(it.name)]
         found = [repository for url in urls if (repository := hub.repository(url))]
         own = (repository for repository in found if self.key(repository) == key)
@@ -201,7 +201,6 @@ class Catalog:
         repository = self.repository(key)
         seen = self._repositories.get(repository.casefold(), [])
         holds = {
-            "licence": True,
             # A link may point at a relative, whose weights say nothing of this model's.
             "side": self.key(repository) == key,
             # A video model's count is of one component, and a quantised copy's is too low.
@@ -209,7 +208,7 @@ class Catalog:
         }
         if seen:
             for claim in claims.from_listing(max(seen, key=claims.recency), self.curated):
-                if holds.get(claim.fact):
+                if holds.get(claim.fact, True):
                     yield claim._replace(evidence=hub.page(repository))
 
     def claims(self, key: str) -> list[Claim]:

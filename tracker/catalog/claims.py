@@ -1,7 +1,7 @@
 """Turns curated entries and the sources' listings into claims, ranked by one order of trust."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from fnmatch import fnmatch
 from functools import cache
@@ -10,16 +10,19 @@ from typing import Any, NamedTuple
 from tracker.catalog.curated import USER, Curated, ModelEntry
 from tracker.catalog.names import sizes
 from tracker.catalog.regions import country_code
-from tracker.domain import Dated, Licence, Side, Sighting, Tier
+from tracker.domain import FACTS, Dated, FactType, Licence, Side, Sighting, Tier
 from tracker.files import shipped
 from tracker.sources import SOURCES, labels, rules_of
 
-# Lower is trusted more. Each source's own rank lies between REPOSITORY_RANK and NAME_RANK.
-USER_RANK, CHANGE_RANK, CURATED_RANK, MAKER_RANK, REPOSITORY_RANK = range(5)
+# Lower is trusted more. Each source's own rank lies between FIRST_SOURCE_RANK and NAME_RANK.
+USER_RANK, CHANGE_RANK, CURATED_RANK, MAKER_RANK, FIRST_SOURCE_RANK = range(5)
 NAME_RANK, LAST_RANK = 100, 200
-# A repository's licence is the maker's own word. Its count of parameters takes in more than the
-# maker's does, and is too low for packed weights.
-RANKS_BY_FACT = {("hub", "licence"): REPOSITORY_RANK, ("hub", "params_billions"): NAME_RANK + 1}
+# What the catalog makes of a source's own words. Facts of other types count as they are stored.
+READERS: dict[FactType, Callable[[Any], Any]] = {
+    FactType.COUNTRY: country_code,
+    FactType.DAY: Dated.parse,
+    FactType.LINK: lambda url: url if url.startswith("https://") else "",
+}
 
 
 class Claim(NamedTuple):
@@ -40,7 +43,7 @@ class Provenance(NamedTuple):
     def claims(self, **facts: Any) -> Iterator[Claim]:
         """One for each fact that is known."""
         for fact, value in facts.items():
-            if value and value is not Side.UNKNOWN:
+            if value not in (None, "") and value is not Side.UNKNOWN:
                 yield Claim(fact, value, **self._asdict())
 
 
@@ -102,16 +105,12 @@ def _unlabelled(sighting: Sighting) -> Sighting:
 
 def from_entry(origin: str, entry: ModelEntry, curated: Curated) -> Iterator[Claim]:
     bound = entry.weights_no_later_than and entry.weights_no_later_than._replace(no_later_than=True)
-    weights = entry.weights_date or bound
-    facts = {
+    facts = {name: getattr(entry, fact.key, None) for name, fact in FACTS.items()} | {
         "name": entry.name,
         "side": entry.side,
-        "released": entry.release_date,
-        "open_from": weights,
+        "open_from": entry.weights_date or bound,
         "licence": entry.licence and curated.licence(entry.licence),
     }
-    as_given = {"maker", "country", "modality", "weights_url", "disputed"}
-    facts |= entry.model_dump(include={*as_given, "params_billions", "active_params_billions"})
     trust = USER_RANK if origin == USER else CURATED_RANK
     return Provenance(trust, origin, entry.evidence, entry.note).claims(**facts)
 
@@ -152,18 +151,27 @@ def from_listing(sighting: Sighting, curated: Curated) -> Iterator[Claim]:
         "side": side(sighting),
         "released": listing.released and Dated.parse(listing.released),
         "maker": listing.maker,
-        "country": country_code(listing.country),
-        "params_billions": listing.params_billions,
-        "weights_url": listing.weights_url if listing.weights_url.startswith("https://") else "",
         "modality": sighting.modality,
     }
+    for name, value in listing.facts:
+        if name in FACTS:  # a later release may have stored others
+            facts[name] = READERS.get(FACTS[name].type, lambda same: same)(value)
     if facts["side"] is Side.OPEN or labels.read(listing.label).side is Side.UNKNOWN:
         facts["licence"] = licence_of(listing.label, curated)
     for claim in Provenance(trust, source, SOURCES[source].url, note).claims(**facts):
-        # Any named licence says more than a broad class.
-        is_class = claim.fact == "licence" and claim.value.kind == "class"
-        usual = LAST_RANK + trust if is_class else trust
-        yield claim._replace(rank=RANKS_BY_FACT.get((source, claim.fact), usual))
+        yield claim._replace(rank=_rank_of_fact(claim))
+
+
+def _rank_of_fact(claim: Claim) -> int:
+    """The rank of the claim's source, unless the fact has an order of its own."""
+    fact = FACTS[claim.fact]
+    if claim.origin in fact.trust_first:
+        return FIRST_SOURCE_RANK + fact.trust_first.index(claim.origin)
+    if claim.origin in fact.trust_last:
+        return NAME_RANK + 1 + fact.trust_last.index(claim.origin)
+    # Any named licence says more than a broad class.
+    is_class = claim.fact == "licence" and claim.value.kind == "class"
+    return LAST_RANK + claim.rank if is_class else claim.rank
 
 
 def _change_of_label(files: list[list[Sighting]], closed_as_of: date | None) -> Iterator[Claim]:

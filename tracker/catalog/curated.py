@@ -13,18 +13,20 @@ from pydantic import (
     BeforeValidator,
     PlainValidator,
     ValidationError,
+    create_model,
     model_validator,
 )
 
 from tracker.catalog.names import key
 from tracker.catalog.regions import region_code
-from tracker.domain import Dated, Licence, Side, Tier
+from tracker.domain import FACTS, Dated, FactType, Licence, Side, Tier
 from tracker.errors import InputError
 from tracker.files import DATA, shipped
 from tracker.modalities import known_modality
 from tracker.sources.labels import squash
 from tracker.text import one_line, suggest
 from tracker.tomlfile import (
+    Count,
     Name,
     Positive,
     Strict,
@@ -52,24 +54,32 @@ Region = Annotated[str, AfterValidator(region_code)]
 ANY_CASE = BeforeValidator(lambda value: squash(value) if isinstance(value, str) else value)
 
 
-class ModelEntry(Strict):
+FACT_TYPES: dict[FactType, Any] = {
+    FactType.TEXT: Text,
+    FactType.LINK: WebAddress,
+    FactType.NUMBER: Positive,
+    FactType.COUNT: Count,
+    FactType.FLAG: bool,
+    FactType.DAY: Day,
+    FactType.COUNTRY: Region,
+    FactType.MODALITY: Annotated[str, AfterValidator(known_modality)],
+    FactType.LICENCE: Text,
+}
+_FACT_KEYS: dict[str, Any] = {
+    fact.key: (FACT_TYPES[fact.type], None) for fact in FACTS.values() if fact.type in FACT_TYPES
+}
+
+
+class ModelEntry(create_model("Facts", __base__=Strict, **_FACT_KEYS)):  # type: ignore[misc]
+    """A [[model]] table. Beside these, it has a key for each fact but the side."""
+
     name: Name
     aliases: tuple[Name, ...] = ()
-    modality: Annotated[str, AfterValidator(known_modality)] | None = None
-    maker: Text = ""
-    country: Region | None = None
     open: bool | None = None
     closed_as_of: Day = None
-    release_date: Day = None
-    weights_date: Day = None
     weights_no_later_than: Day = None
-    licence: Text = ""
-    params_billions: Positive | None = None
-    active_params_billions: Positive | None = None
-    weights_url: WebAddress = ""
     evidence: Text = ""
     note: Text = ""
-    disputed: Text = ""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -105,7 +115,7 @@ class MakerEntry(Strict):
     evidence: Text = ""
 
 
-E = TypeVar("E", ModelEntry, LicenceEntry, MakerEntry)
+E = TypeVar("E", bound=Strict)
 
 
 @dataclass(frozen=True, eq=False)

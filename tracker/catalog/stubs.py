@@ -5,12 +5,12 @@ What the person must find out is commented out, so that a careless paste states 
 
 import json
 
+# By the name of the fact.
 QUESTIONS = {
-    "open": "true  # or false",
-    "release_date": "YYYY-MM-DD",
-    "weights_date": "YYYY-MM-DD",
-    "licence": '"MIT"',
-    "params_billions": "70  # the total, and not the active ones",
+    "side": "open = true  # or false",
+    "released": "release_date = YYYY-MM-DD",
+    "licence": 'licence = "MIT"',
+    "params_billions": "params_billions = 70  # the total, and not the active ones",
 }
 
 
@@ -18,8 +18,8 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)  # which TOML reads alike
 
 
-def model(name: str, *keys: str) -> str:
-    asked = [f"# {key} = {QUESTIONS[key]}" for key in keys]
+def model(name: str, *facts: str) -> str:
+    asked = [f"# {QUESTIONS[fact]}" for fact in facts]
     return "\n".join(["[[model]]", f"name = {_quoted(name)}", *asked, '# evidence = "https://"'])
 
 

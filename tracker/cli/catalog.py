@@ -5,33 +5,18 @@ from textwrap import indent
 from typing import Any
 
 from tracker.catalog.catalog import Catalog
-from tracker.domain import Model, Price
+from tracker.domain import FACTS, Model, Price
 from tracker.figures.review import Item
 from tracker.output import print_json, print_table, say
 from tracker.report import wording
 
-# A field of Model: its name in JSON, which is also its key in catalog.toml where it has one.
-FACTS = {
-    "side": "openness",
-    "maker": "maker",
-    "country": "country",
-    "modality": "modality",
-    "released": "release_date",
-    "open_from": "weights_date",
-    "licence": "licence",
-    "params_billions": "params_billions",
-    "active_params_billions": "active_params_billions",
-    "weights_url": "weights_url",
-    "disputed": "disputed",
-}
-
 
 def _plain(value: object) -> object:
-    return value if value is None or isinstance(value, float) else str(value) or None
+    return value if value is None or isinstance(value, int | float) else str(value) or None
 
 
 def _as_json(model: Model) -> dict[str, Any]:
-    facts = {title: _plain(getattr(model, fact)) for fact, title in FACTS.items()}
+    facts = {fact.key: _plain(getattr(model, name)) for name, fact in FACTS.items()}
     return {"name": model.name, **facts, "tier": model.licence and model.licence.tier}
 
 
@@ -50,11 +35,11 @@ def show_model(catalog: Catalog, key: str, listed: list[Price], as_json: bool) -
     model, claims = catalog.model(key), catalog.claims(key)
     contradicting = [other for _, other in catalog.conflicts(key)]
     evidence = []
-    for fact, title in FACTS.items():
-        distinct = {(_plain(c.value), c.origin): c for c in reversed(claims) if c.fact == fact}
+    for name, fact in FACTS.items():
+        distinct = {(_plain(c.value), c.origin): c for c in reversed(claims) if c.fact == name}
         for number, claim in enumerate(sorted(distinct.values(), key=claims.index)):
             evidence.append(
-                {"fact": title, "value": _plain(claim.value), "used": number == 0}
+                {"fact": fact.key, "value": _plain(claim.value), "used": number == 0}
                 | {"conflict": claim in contradicting, "origin": claim.origin}
                 | {"evidence": claim.evidence, "note": claim.note}
             )

@@ -30,7 +30,7 @@ class Dataset:
         self.boards = Boards(databases.boards, settings, private)
         self.catalogs = Catalogs(databases, self.sources, settings.user_catalog)
         self.histories = Histories(databases, self.catalogs)
-        self.gaps = Gaps(self.histories)
+        self.gaps = Gaps(self.histories, self.catalogs)
 
     @cached_property
     def featured(self) -> list[BoardView]:

@@ -10,7 +10,7 @@ from tracker.analysis.views import EVERY_MODEL, SIDES, View
 from tracker.analysis.walk import walk
 from tracker.domain import SCORE, Board, History
 from tracker.figures.boards import Boards
-from tracker.figures.histories import Histories
+from tracker.figures.histories import Catalogs, Histories
 from tracker.text import digest
 
 
@@ -38,8 +38,8 @@ def board_figures(history: History, view: View) -> BoardFigures:
 class Gaps:
     """Works out the figures of each board and view once in a run."""
 
-    def __init__(self, histories: Histories) -> None:
-        self._histories = histories
+    def __init__(self, histories: Histories, catalogs: Catalogs) -> None:
+        self._histories, self._catalogs = histories, catalogs
         self._figures: dict[tuple[Board, View], BoardFigures] = {}
         self._facts: dict[Board, str] = {}
 
@@ -48,7 +48,7 @@ class Gaps:
             history = self._histories.of(board)
             self._figures[board, view] = board_figures(history, view)
             if board not in self._facts:
-                self._facts[board] = self._histories.facts_digest(history)
+                self._facts[board] = digest(sorted(set(map(repr, history.entrants.values()))))
         return self._figures[board, view]
 
     def series(self, board: Board, view: View = EVERY_MODEL) -> Series:
@@ -59,7 +59,7 @@ class Gaps:
         for board in boards:
             if board not in self._facts:
                 self.figures(board)
-        return digest(*(self._facts[board] for board in boards))[:8]
+        return digest(self._catalogs.curated.digest, [self._facts[board] for board in boards])[:8]
 
 
 def summaries(boards: Boards, gaps: Gaps) -> dict[str, Summary]:

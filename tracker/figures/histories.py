@@ -6,12 +6,10 @@ from pathlib import Path
 
 from tracker.catalog import curated, entrants
 from tracker.catalog.catalog import Catalog
-from tracker.catalog.names import is_moving_alias
 from tracker.domain import Board, History, Labels, Listing
 from tracker.figures.databases import Databases
 from tracker.sources.base import Source
 from tracker.store.queries import Queries
-from tracker.text import digest
 
 
 class Catalogs:
@@ -75,15 +73,3 @@ class Histories:
         if (queries, board.source) not in self._listings:
             self._listings[queries, board.source] = queries.listings(board.source)
         return self._listings[queries, board.source]
-
-    def facts_digest(self, history: History) -> str:
-        listings, catalog = self.listings(history.board), self._catalogs.of(history.board)
-        facts = {
-            digest(
-                it,
-                catalog.find(it.name),
-                catalog.releases(it.name) if is_moving_alias(it.name) else None,
-            )
-            for it in map(listings.__getitem__, history.entrants)
-        }
-        return digest(self._catalogs.curated.digest, sorted(facts))

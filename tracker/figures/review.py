@@ -10,26 +10,13 @@ from tracker.analysis.views import Role
 from tracker.catalog import stubs
 from tracker.catalog.catalog import Catalog
 from tracker.catalog.curated import CURATED, USER
-from tracker.domain import Board, History, Model
+from tracker.domain import FACTS, Board, History, Model
 from tracker.figures.doubts import Waiting
 from tracker.figures.gaps import Gaps
 from tracker.figures.histories import Histories
 from tracker.figures.views import PUBLISHED_VIEWS
 from tracker.progress import log
 from tracker.text import joined
-
-
-class Fact(NamedTuple):
-    title: str
-    key: str  # in catalog.toml
-
-
-FACTS = {
-    "side": Fact("Openness", "open"),
-    "released": Fact("Release date", "release_date"),
-    "licence": Fact("Licence", "licence"),
-    "params_billions": Fact("Size", "params_billions"),
-}
 
 
 class Item(NamedTuple):
@@ -69,7 +56,7 @@ def review(
                 "no release date",
                 name,
                 f"It leads or sets the lag on {_some(boards)}.",
-                stubs.model(name, "release_date"),
+                stubs.model(name, "released"),
             )
             for name, boards in undated.items()
         ),
@@ -100,7 +87,7 @@ def _unknown_leader(catalog: Catalog, name: str, boards: list[str]) -> Item:
     detail = f"Open or closed? It would lead on {_some(boards)}."
     if label := catalog.unproven_label(catalog.key(name)):
         detail += f" Its label, {label!r}, is no licence that we know."
-    return Item("unknown leader", name, detail, stubs.model(name, "open", "licence"))
+    return Item("unknown leader", name, detail, stubs.model(name, "side", "licence"))
 
 
 def _lacking(headlines: Iterable[Board], gaps: Gaps) -> Iterator[Item]:
@@ -112,12 +99,12 @@ def _lacking(headlines: Iterable[Board], gaps: Gaps) -> Iterator[Item]:
             for rated, role in series.would_lead(series.day):
                 licence = rated.model.licence
                 if role is Role.UNKNOWN_SIZE:
-                    boards[rated.model.name, FACTS["params_billions"]].append(board.name)
+                    boards[rated.model.name, "params_billions"].append(board.name)
                 elif role is not Role.UNKNOWN_OPENNESS and (not licence or licence.kind == "class"):
-                    boards[rated.model.name, FACTS["licence"]].append(board.name)
+                    boards[rated.model.name, "licence"].append(board.name)
     for (name, fact), where in boards.items():
         detail = f"It may lead a narrower view of {_some(where)}, and is left out there."
-        yield Item(f"no {fact.title.lower()}", name, detail, stubs.model(name, fact.key))
+        yield Item(f"no {FACTS[fact].label.lower()}", name, detail, stubs.model(name, fact))
 
 
 def _leaders_first(catalog: Catalog, leaders: set[str]) -> list[Model]:
@@ -137,14 +124,13 @@ def _licences(catalog: Catalog, leaders: set[str]) -> Iterator[Item]:
 def _conflicts(catalog: Catalog, leaders: set[str]) -> Iterator[Item]:
     for model in _leaders_first(catalog, leaders):
         for used, other in catalog.conflicts(model.key):
-            fact = FACTS[used.fact]
             detail = (
-                f"{fact.title}: {used.value} ({used.origin}) is used, "
+                f"{FACTS[used.fact].label}: {used.value} ({used.origin}) is used, "
                 f"but {other.origin} says {other.value}."
             )
             # What is curated was settled with the conflict in view.
             is_settled = used.origin in (USER, CURATED)
-            paste = "" if is_settled else stubs.model(model.name, fact.key)
+            paste = "" if is_settled else stubs.model(model.name, used.fact)
             yield Item("conflict", model.name, detail, paste)
         if model.disputed and catalog.is_listed(model.key):
             yield Item("disputed", model.name, model.disputed)

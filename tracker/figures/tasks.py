@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from tracker.analysis.reading import Reading
 from tracker.analysis.summary import Summary
 from tracker.analysis.tasks import Benchmark, ByTask, by_task, open_leaders
-from tracker.domain import Board
+from tracker.domain import Board, BoardKind
 from tracker.figures import roles
 from tracker.figures.gaps import Gaps
-from tracker.files import shipped
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,9 @@ def tasks(summaries: Mapping[str, Summary], gaps: Gaps) -> Tasks:
     kin = [summary for summary in summaries.values() if summary.board.modality == index.modality]
     benchmarks = [gaps.figures(summary.board) for summary in kin if summary.board.capability]
     categories, omitted = [], {}
-    for summary in (summary for summary in kin if is_category(summary.board)):
+    for summary in kin:
+        if (summary.board.parent, summary.board.kind) != (roles.CATEGORIES, BoardKind.CATEGORY):
+            continue
         leaders = {rated.model.key for rated in open_leaders(index_open, summary.day)}
         if reason := summary.left_out(leaders):
             omitted[summary.board] = reason
@@ -37,9 +37,3 @@ def tasks(summaries: Mapping[str, Summary], gaps: Gaps) -> Tasks:
         categories=sorted(categories, key=lambda reading: reading.gap_points),
         omitted_categories=omitted,
     )
-
-
-def is_category(board: Board) -> bool:
-    parent, _, name = board.name.rpartition("/")
-    ways = shipped("tasks.toml")["ways_of_counting"]
-    return parent == roles.CATEGORIES and not any(fnmatchcase(name, way) for way in ways)

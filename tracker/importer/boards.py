@@ -11,8 +11,8 @@ from tracker.domain import ELO, PERCENT, Board
 from tracker.errors import InputError, UsageError
 from tracker.importer import means
 from tracker.importer.readers.cells import listing, quote
+from tracker.importer.readers.columns import SUMMARY, words
 from tracker.importer.records import (
-    PART_OF,
     Measure,
     Options,
     Result,
@@ -22,7 +22,6 @@ from tracker.importer.records import (
     are_fractions,
 )
 from tracker.sources.formats import hashed
-from tracker.text import one_line
 
 MAX_TASKS = 1000
 UNITS = {"elo": ELO, "%": PERCENT, "percent": PERCENT}
@@ -53,8 +52,8 @@ def arrange(name: str, results: Results, options: Options, today: date, stored: 
         board = old.board if old else _new_board(like, board_name, task, measure, options)
         if old and board.unit == PERCENT and not (measure.percent or options.unit):
             _refuse_fractions(board, measure, own)
-        told = replace(options, lower_is_better=None) if unsure and task not in unsure else options
-        timeline = written[board_name] = Timeline(_as_told(board, told), {})
+        lower = None if unsure and task not in unsure else options.lower_is_better
+        timeline = written[board_name] = Timeline(_as_told(board, options, lower), {})
         for day, new in _by_day(own, timeline.board):
             standing = Standing(new, measure.name if results.tool else "")
             if adds:
@@ -195,22 +194,22 @@ def _new_board(like: Board, name: str, task: str, measure: Measure, options: Opt
             f"column {measure.name!r} sounds as if lower is better. "
             "Give --lower-is-better or --higher-is-better."
         )
-    title = like.name.partition("/")[2]
-    if name != like.name:
-        title += f": {task[:100]}" + (f"{PART_OF}{measure.part_of})" if measure.part_of else "")
+    title, is_task = like.name.partition("/")[2], name != like.name
+    if is_task:
+        title += f": {task[:100]}" + (f" (part of {measure.part_of})" if measure.part_of else "")
     return replace(
         like,
         name=name,
         title=title,
+        parent=like.name if is_task else "",
+        in_mean=not (measure.part_of or SUMMARY.fullmatch(words(task))),
         unit=PERCENT if measure.percent else "points",
         lower_is_better=bool(measure.lower_is_better),
     )
 
 
-def _as_told(board: Board, options: Options) -> Board:
-    # An argument may hold bytes that are not UTF-8, which SQLite refuses.
-    unit = one_line((options.unit or "").encode(errors="replace").decode())
-    lower = options.lower_is_better
+def _as_told(board: Board, options: Options, lower: bool | None) -> Board:
+    unit = options.unit or ""
     return replace(
         board,
         unit=UNITS.get(unit.lower(), unit) or board.unit,

@@ -8,8 +8,7 @@ from statistics import fmean
 
 from tracker.domain import PERCENT, Board
 from tracker.importer.readers.cells import listing
-from tracker.importer.readers.columns import SUMMARY, words
-from tracker.importer.records import PART_OF, Result, Standing, Timeline, are_fractions
+from tracker.importer.records import Result, Standing, Timeline, are_fractions
 from tracker.sources.formats import hashed
 
 
@@ -18,7 +17,7 @@ def mean(
 ) -> Timeline:
     """With `whole_days`, a day's table is all there is, and no task's scores carry over."""
     tasks = [task for task in tasks if task.on(days[-1]).rows]
-    tasks = [task for task in tasks if not _is_counted_elsewhere(task.board)] or tasks
+    tasks = [task for task in tasks if task.board.in_mean] or tasks
     # Where a hard task's scores are all 0 or 1, or percentages, they tell nothing of its range.
     shares = [t for t in tasks if t.board.unit != PERCENT and are_fractions(t.on(days[-1]).rows)]
     kinds = defaultdict(list)
@@ -34,7 +33,9 @@ def mean(
         left = listing((task.board.name for kind in others for task in kind), 5)
         notes.append(f"the mean leaves out scores of another unit, range or direction: {left}")
     first = counted[0].board if counted else like
-    board = replace(first, name=like.name, title=like.name.partition("/")[2])
+    board = replace(
+        first, name=like.name, title=like.name.partition("/")[2], parent="", in_mean=True
+    )
     found = {}
     for day in days:
         begun = {task.board.name: task for task in counted if min(task.days) <= day}
@@ -49,11 +50,6 @@ def mean(
     if lacking:
         notes.append(f"no mean for lack of a task: {listing(lacking)}")
     return Timeline(board, found)
-
-
-def _is_counted_elsewhere(board: Board) -> bool:
-    """A task within a group, or a file's own average."""
-    return PART_OF in board.title or bool(SUMMARY.fullmatch(words(board.name.rpartition("/")[2])))
 
 
 def _rows(standings: list[Standing]) -> tuple[list[Result], list[str]]:

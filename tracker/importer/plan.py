@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from tracker.catalog.names import is_moving_alias
+from tracker.domain import MAX_NUMBER
 from tracker.errors import InputError, UsageError
 from tracker.figures.boards import Boards
 from tracker.figures.dataset import opened
@@ -72,7 +73,7 @@ def make_plan(
         models = map(data.catalogs.main.find, {row.model for row in results.rows})
         modalities = Counter(sorted(model.modality for model in models if model.modality))
         if modalities and not (stored or options.modality):
-            options = replace(options, modality=modalities.most_common(1)[0][0])
+            options = options.model_copy(update={"modality": modalities.most_common(1)[0][0]})
         written = arrange(name, results, options, datetime.now(UTC).date(), stored)
         names = recognise(results, written[name], data.catalogs.main)
     dated = any(row.day for row in results.rows)
@@ -115,6 +116,6 @@ def tables_of(written: Family, dated: bool) -> dict[str, list[rows.Table]]:
         for name, timeline in written.items()
     }
     for problem in (note for own in tables.values() for table in own for note in table.skipped):
-        limits = f"Dates start in {rows.EARLIEST.year}, and scores end at {rows.MAX_NUMBER:g}."
+        limits = f"Dates start in {rows.EARLIEST.year}, and scores end at {MAX_NUMBER:g}."
         raise InputError(f"The file has {problem.partition(': ')[2]}. {limits}")
     return tables

@@ -3,46 +3,22 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tracker.domain import Board
 from tracker.errors import InputError
-
-PART_OF = " (part of "  # in the title of a task's board that the mean leaves to its group
+from tracker.settings import ReadOptions
 
 
 class NoResultsError(InputError):
     """The file is about something else, so a folder may hold it."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """Each field is the flag of the same name, and error messages cite it so."""
+class Options(ReadOptions):
+    """With the two flags that only `import` has. Error messages cite each option as its flag."""
 
-    model_column: str | None = None
-    score_column: tuple[str, ...] = ()
-    all_scores: bool = False
-    task_column: tuple[str, ...] = ()
-    variant_column: tuple[str, ...] = ()
-    ignore_column: tuple[str, ...] = ()
-    question_column: tuple[str, ...] = ()
-    date_column: str | None = None
-    released_column: str | None = None
-    open_column: str | None = None
-    low_column: str | None = None
-    high_column: str | None = None
-    dates: Literal["runs", "snapshots"] | None = None
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None
-    decimal: Literal["point", "comma"] | None = None
-    sheet: str | None = None
-    encoding: str | None = None
     add: bool = False
     on: date | None = None
-    # Where these are silent, the stored board and then the file decide.
-    unit: str | None = None
-    lower_is_better: bool | None = None
-    modality: str | None = None
-    interval_level: float | None = None
 
 
 @dataclass(frozen=True)

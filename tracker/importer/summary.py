@@ -98,15 +98,16 @@ def _boards(plan: Plan, adds: bool) -> Iterator[str]:
         for name, new in plan.written.items()
     }
     for number, (name, changes) in enumerate(said.items()):
-        if number < MOST_BOARDS or "dropped 0" not in changes:
+        if number < MOST_BOARDS or changes["dropped"]:
             better = " (lower is better)" if plan.written[name].board.lower_is_better else ""
-            yield f"{name}{better}: {changes}."
+            counts = ", ".join(f"{verb} {_some(titles)}" for verb, titles in changes.items())
+            yield f"{name}{better}: {counts}."
     if len(said) > MOST_BOARDS:
         yield f"There are {len(said) - 1} task boards in all; `gaptracker boards` lists them."
 
 
-def _changes(new: Timeline, old: Timeline | None, carries_over: bool) -> str:
-    """Against the same day or, where scores carry over, the standing in force on it."""
+def _changes(new: Timeline, old: Timeline | None, carries_over: bool) -> dict[str, list[str]]:
+    """Compares each day with its stored results or, if scores carry over, with those in force."""
     added, changed, dropped = [], [], []
     for day, standing in new.days.items():
         compared = old and (day in old.days or (carries_over and standing.rows))
@@ -121,10 +122,11 @@ def _changes(new: Timeline, old: Timeline | None, carries_over: bool) -> str:
             for entry, row in after.items()
             if entry in before and _facts(row) != _facts(before[entry])
         ]
-    return ", ".join(
-        f"{verb} {len(titles):,}" + (f" ({listing(dict.fromkeys(titles), 5)})" if titles else "")
-        for verb, titles in {"added": added, "changed": changed, "dropped": dropped}.items()
-    )
+    return {"added": added, "changed": changed, "dropped": dropped}
+
+
+def _some(titles: list[str]) -> str:
+    return f"{len(titles):,} ({listing(dict.fromkeys(titles), 5)})" if titles else "0"
 
 
 def _facts(row: Result) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 from sqlmodel import Session
 
-from tracker.domain import Board, Listing
+from tracker.domain import FACTS, Board, Listing
 from tracker.ingest.rows import PRICES, Table
 from tracker.sources.base import Part
 from tracker.store import writes
@@ -56,7 +56,7 @@ def write(session: Session, file: File, fetch: Fetch, tables: Sequence[Table]) -
 def _identified(session: Session, source: str, tables: Sequence[Table]) -> list[pl.DataFrame]:
     """Each table's rows, with an id for each listing, and its place in the part for each board."""
     distinct = [_distinct_listings(table) for table in tables]
-    listings = [Listing(**row) for frame in distinct for row in frame.iter_rows(named=True)]
+    listings = [Listing.of(row) for frame in distinct for row in frame.iter_rows(named=True)]
     ids = iter(writes.listing_ids(session, source, listings))
     identified = []
     for table, frame in zip(tables, distinct, strict=True):
@@ -80,7 +80,9 @@ def _distinct_listings(table: Table) -> pl.DataFrame:
     """In an order that the order of the rows does not change."""
     if table.part.kind == "prices":
         return pl.DataFrame()
-    fields = [field for field in Listing._fields if field in table.rows.columns]
+    fields = [
+        field for field in dict.fromkeys([*Listing._fields, *FACTS]) if field in table.rows.columns
+    ]
     return table.rows.lazy().select(fields).unique().sort(fields).collect()
 
 

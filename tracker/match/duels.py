@@ -2,27 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from enum import StrEnum
 from typing import NamedTuple
 
 from tracker.analysis.field import Rated
 from tracker.analysis.reading import margin_of
 from tracker.analysis.standings import Standings
-from tracker.domain import Board
+from tracker.domain import Board, BoardKind
 
 LITTLE_EVIDENCE = 3  # fewer shared benchmarks than this
 
 
-class Kind(StrEnum):
-    """Boards are counted by kind, or Arena's many views of the same votes would swamp the rest."""
-
-    OVERALL = "overall"
-    BENCHMARK = "benchmark"
-    CATEGORY = "category"
-    RECOUNT = "recount"  # another board's votes, counted in another way
-
-
-COUNTED = (Kind.BENCHMARK, Kind.CATEGORY, Kind.OVERALL)
+COUNTED = (BoardKind.BENCHMARK, BoardKind.CATEGORY, BoardKind.OVERALL)
 
 
 class Duel(NamedTuple):
@@ -85,8 +75,8 @@ def tally(duels: list[Duel]) -> Tally:
 
 
 def tallies(
-    cards: Mapping[Kind, Scorecards], one: str, other: str, besides: Board
-) -> dict[Kind, Tally]:
+    cards: Mapping[BoardKind, Scorecards], one: str, other: str, besides: Board
+) -> dict[BoardKind, Tally]:
     """Where the first model loses, apart from the board on which the two were matched."""
     return {
         of_kind: tally(
@@ -94,12 +84,3 @@ def tallies(
         )
         for of_kind in COUNTED
     }
-
-
-def kind(board: Board) -> Kind:
-    is_vote = board.source.startswith("arena")
-    if board.name.startswith("arena/text/") or board.name.endswith("/exclude-ties"):
-        return Kind.RECOUNT
-    if is_vote and board.name.count("/") > 1:
-        return Kind.CATEGORY
-    return Kind.OVERALL if is_vote or board.headline or board.overall else Kind.BENCHMARK

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tracker.domain import Board
+from tracker.domain import Board, BoardKind
 from tracker.match import sentences
-from tracker.match.duels import Kind, Tally
+from tracker.match.duels import Tally
 from tracker.match.matcher import Comparison
 from tracker.match.rules import BITS, Contender, Match, weights_gigabytes
 from tracker.report import wording
@@ -12,7 +12,7 @@ from tracker.report import wording
 Json = dict[str, Any]
 
 
-def match(found: Match, tallies: dict[Contender, dict[Kind, Tally]], notes: list[str]) -> Json:
+def match(found: Match, tallies: dict[Contender, dict[BoardKind, Tally]], notes: list[str]) -> Json:
     level, view, board = found.level, found.pool.view, found.level.lineup.board
 
     def model(contender: Contender | None) -> Json | None:
@@ -67,7 +67,7 @@ def _contender(contender: Contender, board: Board) -> Json:
     }
 
 
-def _tallies(tallies: dict[Kind, Tally]) -> Json:
+def _tallies(tallies: dict[BoardKind, Tally]) -> Json:
     return {
         of_kind: {"shared": shared, "loses": [duel.standings.board.name for duel in losses]}
         for of_kind, (shared, losses) in tallies.items()

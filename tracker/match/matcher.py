@@ -10,13 +10,13 @@ from tracker.analysis.standings import Standings, standings
 from tracker.analysis.views import EVERY_MODEL, View
 from tracker.catalog.catalog import Catalog
 from tracker.catalog.lookup import lookup
-from tracker.domain import Board, Model, Price
+from tracker.domain import Board, BoardKind, Model, Price
 from tracker.errors import TrackerError
 from tracker.figures.dataset import Dataset
 from tracker.figures.histories import Catalogs, Histories
 from tracker.figures.models import shown_models
 from tracker.figures.prices import by_model
-from tracker.match.duels import COUNTED, Duel, Kind, Scorecards, Tally, kind, tallies, tally
+from tracker.match.duels import COUNTED, Duel, Scorecards, Tally, tallies, tally
 from tracker.match.rules import Level, Lineup, Match, Pool
 from tracker.modalities import MODALITIES
 from tracker.sources import is_own
@@ -39,8 +39,8 @@ class Quote(NamedTuple):
 class Comparison(NamedTuple):
     one: Model
     other: Model
-    duels: dict[Kind, list[Duel]]
-    tallies: dict[Kind, Tally]  # the first model's losses
+    duels: dict[BoardKind, list[Duel]]
+    tallies: dict[BoardKind, Tally]  # the first model's losses
 
 
 class Matcher:
@@ -58,11 +58,10 @@ class Matcher:
         self.boards, self._histories, self._catalogs = list(boards), histories, catalogs
         self._prices, self._sources = prices, sources
         self._headlines = [board for board in self.boards if board.headline]
-        self._kinds = {board.name: kind(board) for board in self.boards}
         self._known = cache(partial(shown_models, private=private))
         self._standings: dict[str, list[Standings]] = {}
         self._lineups: dict[Standings, Lineup] = {}
-        self._scorecards: dict[tuple[str, Kind], Scorecards] = {}
+        self._scorecards: dict[tuple[str, BoardKind], Scorecards] = {}
         self._quotes: dict[tuple[Catalog, str], dict[str, Quote]] = {}
 
     def match(self, text: str, view: View = EVERY_MODEL, board: Board | None = None) -> Match:
@@ -109,11 +108,11 @@ class Matcher:
 
     @cached_property
     def _broadest_first(self) -> list[Board]:
-        usual, kinds = [found["board"] for found in MODALITIES.values()], list(Kind)
+        usual, kinds = [found["board"] for found in MODALITIES.values()], list(BoardKind)
         return sorted(
             # A recount rates no model that the board of the same votes does not.
-            (board for board in self.boards if self._kinds[board.name] is not Kind.RECOUNT),
-            key=lambda b: (not b.headline, b.name not in usual, kinds.index(self._kinds[b.name])),
+            (board for board in self.boards if board.kind is not BoardKind.RECOUNT),
+            key=lambda b: (not b.headline, b.name not in usual, kinds.index(b.kind)),
         )
 
     def level_on(self, key: str, board: Board) -> Level | None:
@@ -125,7 +124,7 @@ class Matcher:
     def standings(self, board: Board) -> list[Standings]:
         if board.name not in self._standings:
             # The categories' past snapshots are most of the database, and add only retired models.
-            if kind(board) in (Kind.CATEGORY, Kind.RECOUNT):
+            if board.kind in (BoardKind.CATEGORY, BoardKind.RECOUNT):
                 history = self._histories.read(board, newest=1)
             else:
                 history = self._histories.of(board)
@@ -137,7 +136,7 @@ class Matcher:
             board = table.board
             usd = {key: quote.usd for key, quote in self.quotes(board).items()}
             # Any other board rates too few models for its gaps to be news.
-            is_broad = kind(board) is Kind.OVERALL and not board.partial
+            is_broad = board.kind is BoardKind.OVERALL and not board.partial
             known = self._known(self._catalogs.of(board)) if is_broad else []
             kin = [model for model in known if model.modality == board.modality]
             self._lineups[table] = Lineup(table, usd, kin)
@@ -166,17 +165,17 @@ class Matcher:
             self._quotes[catalog, modality] = found
         return self._quotes[catalog, modality]
 
-    def scorecards(self, modality: str, of_kind: Kind) -> Scorecards:
+    def scorecards(self, modality: str, of_kind: BoardKind) -> Scorecards:
         if (modality, of_kind) not in self._scorecards:
             self._scorecards[modality, of_kind] = Scorecards(
                 table
                 for board in self.boards
-                if board.modality == modality and self._kinds[board.name] is of_kind
+                if board.modality == modality and board.kind is of_kind
                 for table in self.standings(board)
             )
         return self._scorecards[modality, of_kind]
 
-    def tallies(self, one: Model, other: Model, board: Board) -> dict[Kind, Tally]:
+    def tallies(self, one: Model, other: Model, board: Board) -> dict[BoardKind, Tally]:
         cards = {of_kind: self.scorecards(board.modality, of_kind) for of_kind in COUNTED}
         return tallies(cards, one.key, other.key, board)
 
@@ -187,7 +186,7 @@ class Matcher:
                 for modality in dict.fromkeys(board.modality for board in self.boards)
                 for duel in self.scorecards(modality, of_kind).duels(one.key, other.key)
             ]
-            for of_kind in Kind
+            for of_kind in BoardKind
         }
         return Comparison(one, other, duels, {k: tally(duels[k]) for k in COUNTED})
 

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from tracker.analysis.views import View
 from tracker.catalog.catalog import Catalog
-from tracker.domain import Model
+from tracker.domain import FACTS, BoardKind, Model
 from tracker.figures.choices import Choices
 from tracker.figures.models import CitedModel, Evidence
 from tracker.match.addresses import Addresses, addresses
-from tracker.match.duels import Kind, Score, Scorecards, Tally, tallies
+from tracker.match.duels import Score, Scorecards, Tally, tallies
 from tracker.match.matcher import Matcher, Quote
 from tracker.match.rules import Contender, Level, Lineup, Match, Pool
 from tracker.match.waits import Waits, waits
 from tracker.modalities import MODALITIES
 
-SHOWN = [kind for kind in Kind if kind is not Kind.RECOUNT]
+SHOWN = [kind for kind in BoardKind if kind is not BoardKind.RECOUNT]
 
 
 class Alike(NamedTuple):
@@ -44,13 +44,13 @@ class Profile:
     quote: Quote | None
     level: Level | None  # None if no board has rated it
     pools_of: Callable[[Lineup], Pools]
-    cards: dict[Kind, Scorecards]
+    cards: dict[BoardKind, Scorecards]
 
     @property
     def remarks(self) -> list[str]:
         """What the curated catalog notes about the facts."""
-        cited = (e for fact, e in self.evidence.items() if e.is_curated and fact != "country")
-        return list(dict.fromkeys(evidence.note for evidence in cited if evidence.note))
+        cited = (self.evidence.get(fact) for fact in ("name", *FACTS) if fact != "country")
+        return list(dict.fromkeys(e.note for e in cited if e and e.is_curated and e.note))
 
     def matches(self) -> list[tuple[int, Match]]:
         """Each with the bits of the views under which it holds."""
@@ -63,11 +63,11 @@ class Profile:
         assert self.level
         return self.pools_of(self.level.lineup).counted_under[contender]
 
-    def tallies(self, pick: Contender) -> dict[Kind, Tally]:
+    def tallies(self, pick: Contender) -> dict[BoardKind, Tally]:
         assert self.level
         return tallies(self.cards, pick.model.key, self.model.key, self.level.lineup.board)
 
-    def scores(self) -> dict[Kind, list[Score]]:
+    def scores(self) -> dict[BoardKind, list[Score]]:
         found = {kind: cards.scores(self.model.key) for kind, cards in self.cards.items()}
         return {kind: scores for kind, scores in found.items() if scores}
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from tracker.analysis.reading import DAYS_PER_MONTH
 from tracker.analysis.views import Role, View
-from tracker.domain import Board, Model, Side, Tier
+from tracker.domain import FACTS, Board, BoardKind, Dated, Model, Side, Tier
+from tracker.figures import roles
 from tracker.figures.models import Evidence
-from tracker.match.duels import LITTLE_EVIDENCE, Duel, Kind, Tally
+from tracker.match.duels import LITTLE_EVIDENCE, Duel, Tally
 from tracker.match.matcher import Comparison
 from tracker.match.rules import BITS, Barred, Contender, Level, Lineup, Match, weights_gigabytes
 from tracker.match.waits import Waits, Year
@@ -19,15 +20,15 @@ from tracker.text import day, joined
 
 PRICE_UNITS = {"llm": "per million tokens", "video": "per second"}
 KINDS = {
-    Kind.OVERALL: "Overall boards",
-    Kind.BENCHMARK: "Benchmarks",
-    Kind.CATEGORY: "Arena’s categories",
-    Kind.RECOUNT: "The same votes, counted another way",
+    BoardKind.OVERALL: "Overall boards",
+    BoardKind.BENCHMARK: "Benchmarks",
+    BoardKind.CATEGORY: "Arena’s categories",
+    BoardKind.RECOUNT: "The same votes, counted another way",
 }
 PLURALS = {
-    Kind.BENCHMARK: "benchmarks",
-    Kind.CATEGORY: "Arena categories",
-    Kind.OVERALL: "overall boards",
+    BoardKind.BENCHMARK: "benchmarks",
+    BoardKind.CATEGORY: "Arena categories",
+    BoardKind.OVERALL: "overall boards",
 }
 SIDES = {
     Side.OPEN: "Open weights",
@@ -123,6 +124,24 @@ def cited(origin: str, address: str, is_curated: bool) -> str:
         if origin == "name"
         else wording.evidence(Evidence(origin, address, is_curated, ""))
     )
+
+
+def plain_facts(model: Model) -> dict[str, str]:
+    """The words for each known fact that the page gives a plain row, by the fact's name."""
+    values = {name: getattr(model, name) for name, fact in FACTS.items() if fact.plain_row}
+    return {
+        name: f"{_value(value)} {FACTS[name].unit}".strip()
+        for name, value in values.items()
+        if value not in (None, "")
+    }
+
+
+def _value(value: object) -> str:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(value, int | float):
+        return f"{value:,.12g}"
+    return day(value) if isinstance(value, Dated) else str(value)
 
 
 def short_url(url: str) -> str:
@@ -295,7 +314,7 @@ MEMORY_NOTE = "Memory is a floor: it is for the weights alone, at 16, 8 and 4 bi
 
 def short_title(board: Board) -> str:
     """A category without the name of its text board."""
-    return board.title.removeprefix("Arena text with style control: ").removeprefix("Arena ")
+    return board.topic if board.parent == roles.CATEGORIES else board.title.removeprefix("Arena ")
 
 
 def loss(duel: Duel) -> str:
@@ -303,7 +322,7 @@ def loss(duel: Duel) -> str:
     return f"{duel.standings.board.title} ({scores}{', a tie' if duel.is_tie else ''})"
 
 
-def brief(tallies: dict[Kind, Tally]) -> str:
+def brief(tallies: dict[BoardKind, Tally]) -> str:
     """The head to head in a few words, so that a pick is not taken on one score."""
     for of_kind, (shared, losses) in tallies.items():
         if shared >= LITTLE_EVIDENCE:
@@ -311,20 +330,20 @@ def brief(tallies: dict[Kind, Tally]) -> str:
     return "Little other evidence"
 
 
-def records(tallies: dict[Kind, Tally]) -> dict[str, str]:
-    titles = KINDS | {Kind.OVERALL: "Other boards"}
+def records(tallies: dict[BoardKind, Tally]) -> dict[str, str]:
+    titles = KINDS | {BoardKind.OVERALL: "Other boards"}
     return {titles[k]: text for k, found in tallies.items() if (text := _record(k, found))}
 
 
-def _record(of_kind: Kind, found: Tally) -> str:
+def _record(of_kind: BoardKind, found: Tally) -> str:
     """How one model does against another on the boards of a kind. Empty if that says nothing."""
     shared, losses = found
-    is_thin = of_kind is Kind.BENCHMARK and shared < LITTLE_EVIDENCE
+    is_thin = of_kind is BoardKind.BENCHMARK and shared < LITTLE_EVIDENCE
     if not shared:
         return "None here rated both, so there is little evidence." if is_thin else ""
     text = f"At least as high on {shared - len(losses)} of {shared}"
     text += ", which is little evidence." if is_thin else "."
-    if of_kind is Kind.CATEGORY:
+    if of_kind is BoardKind.CATEGORY:
         names = [f"“{short_title(duel.standings.board)}”" for duel in losses]
         if names[MOST_NAMED:]:
             return f"{text} Loses most on {joined(names[:3])}."
@@ -341,7 +360,7 @@ def verdict(found: Comparison) -> str:
     ]
     if not parts:
         return f"No board has rated both {found.one.name} and {found.other.name}."
-    is_thin = found.tallies[Kind.BENCHMARK].shared < LITTLE_EVIDENCE
+    is_thin = found.tallies[BoardKind.BENCHMARK].shared < LITTLE_EVIDENCE
     thin = f" With under {LITTLE_EVIDENCE} shared benchmarks, that is little evidence."
     return (
         f"{found.one.name} does at least as well as {found.other.name} on {joined(parts)}."

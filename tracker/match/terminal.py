@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from tracker.analysis.views import View
-from tracker.domain import Side
+from tracker.domain import BoardKind, Side
 from tracker.errors import TrackerError, UsageError
 from tracker.figures.dataset import opened
 from tracker.figures.notices import Notices
 from tracker.match import json_output, sentences
-from tracker.match.duels import Duel, Kind, Tally
+from tracker.match.duels import Duel, Tally
 from tracker.match.matcher import Matcher, matcher_of, public_and_own
 from tracker.match.rules import Contender, Match
 from tracker.output import print_json, print_table, say
@@ -121,7 +121,7 @@ def _print_picks(found: Match) -> None:
     print_table(zip(*filled, strict=True), indent="  ")
 
 
-def _print_details(pick: Contender, tallies: dict[Kind, Tally]) -> None:
+def _print_details(pick: Contender, tallies: dict[BoardKind, Tally]) -> None:
     licence = pick.model.licence
     rows = {
         "Licence": f"{licence or 'Unknown'}. {wording.conditions(licence)}",

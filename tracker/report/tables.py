@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tracker.analysis import METHOD_VERSION
-from tracker.domain import Dated, Model, StoredBoard
+from tracker.domain import FACTS, Dated, Fact, FactType, Licence, Model, StoredBoard
 from tracker.figures.export import Exported
 from tracker.report import exports, wording
 from tracker.report.news import News, news
@@ -50,23 +50,26 @@ def board_row(stored: StoredBoard) -> Row:
 
 
 def model_row(model: Model) -> Row:
-    licence = model.licence
+    row: Row = {"name": model.name}
+    for name, fact in FACTS.items():
+        row |= _columns(fact, getattr(model, name))
+    return row
+
+
+def _columns(fact: Fact, value: Any) -> Row:
+    if fact.type is FactType.DAY:
+        return _date(fact.key, value)
+    if fact.type is FactType.LICENCE:
+        return _licence(value)
+    return {fact.key: (str(value) or None) if isinstance(value, str) else value}
+
+
+def _licence(licence: Licence | None) -> Row:
+    excludes = licence and licence.excludes
     return {
-        "name": model.name,
-        "openness": model.side.value,
-        "maker": model.maker or None,
-        "country": model.country or None,
-        "modality": model.modality,
-        **_date("release_date", model.released),
-        **_date("weights_date", model.open_from),
         "licence": licence and licence.name,
         "tier": licence and licence.tier.value,
-        "excludes": " ".join(licence.excludes)
-        if licence and licence.excludes is not None
-        else None,
-        "params_billions": model.params_billions,
-        "active_params_billions": model.active_params_billions,
-        "weights_url": model.weights_url or None,
+        "excludes": " ".join(excludes) if isinstance(excludes, tuple) else None,
     }
 
 

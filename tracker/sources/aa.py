@@ -1,12 +1,18 @@
 """Artificial Analysis, with the user's key. Its terms forbid republishing, so it is private."""
 
-from tracker.domain import ELO, Board
+from tracker.domain import ELO, Board, BoardKind
 from tracker.errors import SourceError
 from tracker.sources.base import Download, Get, Part, Remote, Source
 from tracker.sources.formats import dig, interval, listed, number, read_json
 
 API = "https://artificialanalysis.ai/api/v2"
-INDEX = Board("aa/intelligence", "Artificial Analysis Intelligence Index", "llm", "index points")
+INDEX = Board(
+    "aa/intelligence",
+    "Artificial Analysis Intelligence Index",
+    "llm",
+    "index points",
+    kind=BoardKind.OVERALL,
+)
 INDEX_FIELD = "artificial_analysis_intelligence_index"
 VIDEO_BOARDS = {
     "text-to-video-audio": "text-to-video with audio",
@@ -51,7 +57,9 @@ def _index(download: Download) -> Part:
 
 def _video(download: Download) -> Part:
     title = f"Artificial Analysis {VIDEO_BOARDS[download.name]}"
-    board = Board(f"aa/{download.name}", title, "video", ELO, interval_level=0.95)
+    board = Board(
+        f"aa/{download.name}", title, "video", ELO, interval_level=0.95, kind=BoardKind.OVERALL
+    )
     rows, scale = [], ""
     for record in listed(read_json(download.body), "data"):
         name, elo, margin = dig(record, "name"), dig(record, "elo"), number(dig(record, "ci_95"))

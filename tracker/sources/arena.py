@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import quote
 
-from tracker.domain import ELO, Board
+from tracker.domain import ELO, Board, BoardKind
 from tracker.errors import SourceError
 from tracker.files import shipped
 from tracker.sources import parquet
@@ -20,6 +20,7 @@ MAX_BYTES = 400 * MEGABYTE
 MAX_CATEGORIES = 1000
 CONFIGS = shipped("arena-configs.toml")
 WORDS = {word.lower(): word for word in shipped("arena-words.toml")["words"]}
+WAYS_OF_COUNTING = shipped("arena-words.toml")["ways_of_counting"]
 NEEDED = {
     "name": "model_name",
     "label": "license",
@@ -60,11 +61,21 @@ def board(config: str, category: str = "overall") -> Board:
     # Each config is a file of its own, so `Text` must not write to the board of `text`.
     piece = hashed(slug(config), config) if re.search("[A-Z-]", config) else slug(config)
     name, title = f"arena/{piece}", known["title"]
-    if category != "overall":
-        words = re.findall(r"[^\s_\x00-\x1f\x7f-\x9f-]+", category[:100])
-        topic = " ".join(WORDS.get(word, word) for word in words).removeprefix("industry ")
-        name, title = f"{name}/{slug(category)}", f"{title}: {topic}"
-    return Board(name, title, known["modality"], ELO, interval_level=0.95)
+    whole = Board(name, title, known["modality"], ELO, interval_level=0.95, kind=BoardKind.OVERALL)
+    if category == "overall":
+        return whole
+    words = re.findall(r"[^\s_\x00-\x1f\x7f-\x9f-]+", category[:100])
+    topic = " ".join(WORDS.get(word, word) for word in words).removeprefix("industry ")
+    is_a_way = any(fnmatchcase(slug(category), way) for way in WAYS_OF_COUNTING)
+    is_recount = is_a_way or known.get("categories_are_recounts")
+    return replace(
+        whole,
+        name=f"{name}/{slug(category)}",
+        title=f"{title}: {topic}",
+        kind=BoardKind.RECOUNT if is_recount else BoardKind.CATEGORY,
+        parent=name,
+        topic=topic,
+    )
 
 
 def parse(download: Download) -> list[Part]:

@@ -2,11 +2,18 @@
 
 import re
 
-from tracker.domain import ELO, Board
+from tracker.domain import ELO, Board, BoardKind
 from tracker.sources.base import Download, Get, Part, Remote, Row, Source
 from tracker.sources.formats import interval, number, pick, read_csv
 
-BOARD = Board("arena-archive/text", "Arena text as published", "llm", ELO, interval_level=0.95)
+BOARD = Board(
+    "arena-archive/text",
+    "Arena text as published",
+    "llm",
+    ELO,
+    interval_level=0.95,
+    kind=BoardKind.OVERALL,
+)
 HOST = "https://raw.githubusercontent.com"
 ALL_TIME = Remote(
     "alltime.csv",

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from tracker.domain import Side
 from tracker.errors import InputError, SourceError, UsageError
-from tracker.settings import MOVE_UP, ColumnChoices, Config, Settings, SourceSettings
+from tracker.settings import MOVE_UP, Config, ReadOptions, Settings, SourceSettings, flag_of
 from tracker.sources import local
 from tracker.sources.base import Download, Part, Remote, Source
 from tracker.sources.labels import side_of
@@ -16,12 +16,11 @@ from tracker.text import suggest
 
 FILE = "results"
 NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
-FLAGS = {
+KEYS = {flag_of(key): key for key in ReadOptions.model_fields} | {
     "--lower-is-better": "lower_is_better = true",
     "--higher-is-better": "lower_is_better = false",
     "--board": "[sources.NAME]",
-} | {f"--{key.replace('_', '-')}": key for key in ColumnChoices.model_fields if "better" not in key}
-
+}
 Mistake = tuple[list[str], str]  # any key that is wrong, and the fix
 
 
@@ -80,7 +79,7 @@ def _of_own(name: str, table: SourceSettings, ours: Collection[str]) -> Iterator
 
 
 def _choices(table: SourceSettings) -> dict[str, object]:
-    return {key: getattr(table, key) for key in ColumnChoices.model_fields}
+    return {key: getattr(table, key) for key in ReadOptions.model_fields}
 
 
 def _parse(board: str, title: str, table: SourceSettings, download: Download) -> list[Part]:
@@ -93,7 +92,7 @@ def _parse(board: str, title: str, table: SourceSettings, download: Download) ->
         raise SourceError("it comes in several pages; give the address of one whole file")
     is_yaml = urlsplit(table.url).path.endswith((".yml", ".yaml"))
     file_name = f"{FILE}.yaml" if is_yaml else FILE
-    options = records.Options(**_choices(table))  # type: ignore[arg-type]
+    options = records.Options.model_validate(_choices(table))
     try:
         found = parts.parse(download.body, file_name, board, options, download.day)
     except (InputError, UsageError) as error:
@@ -113,7 +112,7 @@ def _secrets(url: str) -> list[str]:
 
 def _with_keys(message: str) -> str:
     """The reader names the flags of `import`."""
-    return re.sub(r"--[a-z-]+", lambda flag: FLAGS.get(flag[0], flag[0]), message)
+    return re.sub(r"--[a-z-]+", lambda flag: KEYS.get(flag[0], flag[0]), message)
 
 
 def _guarded(part: Part, title: str) -> Part:

@@ -8,7 +8,7 @@ from functools import cache
 from statistics import NormalDist, median
 from typing import NamedTuple
 
-from tracker.domain import PERCENT, Board
+from tracker.domain import PERCENT, Board, BoardKind
 from tracker.errors import SourceError
 from tracker.files import DATA
 from tracker.sources import hub
@@ -16,7 +16,15 @@ from tracker.sources.base import Get, Part, Remote, Row, Source
 from tracker.sources.formats import hashed, interval, number, pick, read_csv, read_zip, slug
 
 LEVEL = 0.9
-ECI = Board("epoch/eci", "Epoch Capabilities Index", "llm", "index points", True, False, LEVEL)
+ECI = Board(
+    "epoch/eci",
+    "Epoch Capabilities Index",
+    "llm",
+    "index points",
+    refitted=True,
+    interval_level=LEVEL,
+    kind=BoardKind.OVERALL,
+)
 ECI_COLUMNS = {"name": "Model", "score": "eci", "released": "date", "label": "Model accessibility"}
 ORIGIN = {"maker": "Organization", "country": "Country (of organization)"}
 # The member that describes each model version, in the newer layout and in the two older ones.

@@ -2,13 +2,47 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date, datetime
+from functools import cache
 from typing import Any, NamedTuple
 
-from tracker.domain import Board, Dated, Impossible, Listing, Price, Sighting, Snapshot, StoredBoard
+from tracker.domain import (
+    Board,
+    BoardKind,
+    Dated,
+    FactValue,
+    Impossible,
+    Listing,
+    Price,
+    Sighting,
+    Snapshot,
+    StoredBoard,
+)
 
+BOARD = (
+    *("name", "title", "modality", "unit", "refitted", "lower_is_better", "interval_level"),
+    *("capability", "ceiling", "superseded_by", "publisher", "kind", "parent", "topic", "in_mean"),
+)
 LISTING = ", ".join(f"listing.{field}" for field in Listing._fields)
+
+
+def _board(values: Sequence[Any]) -> Board:
+    fields = dict(zip(BOARD, values, strict=True))
+    for flag in ("refitted", "lower_is_better", "in_mean"):
+        fields[flag] = bool(fields[flag])
+    fields["kind"] = BoardKind(fields["kind"])
+    return Board(**fields)
+
+
+def as_listing(values: Sequence[Any]) -> Listing:
+    """The values of a listing's columns, as a Listing."""
+    return Listing._make([*values[:-1], _facts(values[-1])])
+
+
+@cache
+def _facts(text: str) -> tuple[tuple[str, FactValue], ...]:
+    return tuple(sorted(json.loads(text).items()))
 
 
 class Attempts(NamedTuple):
@@ -58,20 +92,14 @@ class Queries:
 
     def boards(self) -> list[StoredBoard]:
         rows = self._rows(
-            "SELECT name, title, modality, unit, refitted, lower_is_better, interval_level,"
-            " capability, ceiling, superseded_by, publisher,"
-            " count(DISTINCT day), min(day), max(day)"
+            f"SELECT count(*), min(day), max(day), {', '.join(BOARD)}"
             f" FROM board JOIN {CURRENT.format('')} AS snapshot ON board_id = board.id"
             " WHERE EXISTS (SELECT 1 FROM entry WHERE snapshot_id = snapshot.id) GROUP BY name"
         )
+        day = date.fromisoformat
         return [
-            StoredBoard(
-                Board(name, title, modality, unit, bool(refitted), bool(lower), *rest),
-                count,
-                date.fromisoformat(first),
-                date.fromisoformat(last),
-            )
-            for name, title, modality, unit, refitted, lower, *rest, count, first, last in rows
+            StoredBoard(_board(values), count, day(first), day(last))
+            for count, first, last, *values in rows
         ]
 
     def snapshots(self, board: str, newest: int = -1) -> list[Snapshot]:
@@ -86,7 +114,7 @@ class Queries:
 
     def listings(self, source: str) -> dict[int, Listing]:
         rows = self._rows(f"SELECT id, {LISTING} FROM listing WHERE source = ?", source)
-        return {row[0]: Listing(*row[1:]) for row in rows}
+        return {row[0]: as_listing(row[1:]) for row in rows}
 
     def has_listings(self, source: str) -> bool:
         return bool(self._rows("SELECT 1 FROM listing WHERE source = ? LIMIT 1", source))
@@ -100,7 +128,9 @@ class Queries:
         )
         day = date.fromisoformat
         return [
-            Sighting(source, file, Listing(*listing), day(first), day(last), modality, bool(dated))
+            Sighting(
+                source, file, as_listing(listing), day(first), day(last), modality, bool(dated)
+            )
             for source, file, first, last, modality, dated, *listing in rows
             if source in sources
         ]

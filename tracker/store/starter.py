@@ -12,11 +12,11 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlmodel import Session, SQLModel, StaticPool, create_engine
 
-from tracker.domain import Board, Listing
+from tracker.domain import Board, BoardKind, Listing
 from tracker.store import tables, writes
 from tracker.store.queries import Queries
 
@@ -34,7 +34,7 @@ class Starter(NamedTuple):
 @cache
 def load(folder: Path) -> Starter:
     described = json.loads((folder / BOARDS).read_bytes())
-    boards = {found["name"]: Board(**found, starter=True, partial=True) for found in described}
+    boards = {found["name"]: _board(**found) for found in described}
     with (folder / FIGURES).open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     connection = sqlite3.connect(":memory:")
@@ -44,6 +44,10 @@ def load(folder: Path) -> Starter:
         _store(session, list(boards.values()), rows)
         session.commit()
     return Starter(Queries(connection), boards)
+
+
+def _board(kind: str = BoardKind.BENCHMARK, **described: Any) -> Board:
+    return Board(**described, kind=BoardKind(kind), starter=True, partial=True)
 
 
 def _store(session: Session, boards: Sequence[Board], rows: Sequence[Row]) -> None:
@@ -67,8 +71,7 @@ def _store(session: Session, boards: Sequence[Board], rows: Sequence[Row]) -> No
 
 
 def _listing(row: Row) -> Listing:
-    texts = {name: row[name] for name in Listing._fields if name != "params_billions"}
-    return Listing(**texts, params_billions=_number(row["params_billions"]))
+    return Listing.of(row | {"modality": ""})  # that column is about the sighting
 
 
 def _sighting(row: Row, listing_id: int, board_ids: Mapping[Board, int]) -> dict[str, object]:

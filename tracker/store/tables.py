@@ -85,6 +85,10 @@ class Board(SQLModel, table=True):
     ceiling: float | None
     superseded_by: str
     publisher: str
+    kind: str
+    parent: str
+    topic: str
+    in_mean: bool
 
 
 class Snapshot(SQLModel, table=True):
@@ -109,9 +113,7 @@ class Listing(SQLModel, table=True):
     label: str
     released: str
     listed: str
-    country: str
-    weights_url: str
-    params_billions: float | None
+    facts: str  # JSON, so that a new fact needs no column
 
 
 class Entry(SQLModel, table=True):

@@ -1,5 +1,6 @@
 """Stores what a file said, in the caller's transaction. Only entries bypass the tables' classes."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from datetime import date
@@ -10,6 +11,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from tracker import domain
 from tracker.store import ledger
+from tracker.store.queries import as_listing
 from tracker.store.tables import Board, Entry, Fetch, File, Listing, Price, Sighting, Snapshot
 
 ROWS_PER_INSERT = 500
@@ -29,12 +31,14 @@ def listing_ids(session: Session, source: str, listings: Sequence[domain.Listing
     columns = [getattr(Listing, field) for field in ("id", *domain.Listing._fields)]
     query = select(*columns).where(Listing.source == source)
 
-    def stored() -> dict[tuple[Any, ...], int]:
-        return {tuple(fields): id_ for id_, *fields in session.exec(query)}
+    def stored() -> dict[domain.Listing, int]:
+        return {as_listing(fields): id_ for id_, *fields in session.exec(query)}
 
     ids = stored()
     if new := [listing for listing in dict.fromkeys(listings) if listing not in ids]:
-        rows = [listing._asdict() | {"source": source} for listing in new]
+        rows = [
+            it._asdict() | {"source": source, "facts": json.dumps(dict(it.facts))} for it in new
+        ]
         session.connection().execute(insert(Listing), rows)
         ids = stored()
     return [ids[listing] for listing in listings]

@@ -17,7 +17,9 @@ def write(site: Site, figures: SiteFigures) -> None:
         index=figures.boards[roles.INDEX].series,
         claims=verdicts.sayings(found),
         closing=[verdicts.closing(closing) for closing in found.closing],
-        by_source=[s for s in figures.summaries.values() if s.board.headline or s.board.overall],
+        by_source=[
+            s for s in figures.summaries.values() if s.board.headline or s.board.beside_headlines
+        ],
         definitions=checks.definitions,
         refits=checks.refits,
         records={h.board: figures.boards[n].records[::-1] for n, h in figures.headlines.items()},

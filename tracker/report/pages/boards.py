@@ -32,7 +32,7 @@ def write(site: Site, figures: SiteFigures) -> None:
 
 def _family(figures: SiteFigures, board: Board) -> str:
     """The fold that holds it, or nothing for a board that is shown at once."""
-    if parent := figures.stored.get(board.name.rpartition("/")[0]):
+    if parent := figures.stored.get(board.parent):
         return f"{parent.board.title}, by category"
     return f"{figures.notices.sources[board.source].title}’s benchmarks" if board.capability else ""
 

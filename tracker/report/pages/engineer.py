@@ -8,6 +8,7 @@ from tracker.analysis.reading import Reading, win_chance
 from tracker.analysis.series import Series
 from tracker.analysis.tasks import ByTask, MeanLag, Obstacle, Omitted, Task
 from tracker.analysis.views import ONE_GPU_BILLIONS, ONE_SERVER_BILLIONS
+from tracker.domain import Board
 from tracker.figures import roles
 from tracker.figures.prices import Level, TokenPrices
 from tracker.figures.site import SiteFigures
@@ -44,7 +45,9 @@ def write(site: Site, figures: SiteFigures) -> None:
         task_chart=_tasks(site, lags) if lags and lags.tasks else None,
         omitted=_by_obstacle(lags.omitted if lags else ()),
         categories=tasks.categories,
-        category_chart=_categories(site, tasks.categories) if tasks.categories else None,
+        category_chart=_categories(site, figures.stored[roles.CATEGORIES].board, tasks.categories)
+        if tasks.categories
+        else None,
         omitted_categories=tasks.omitted_categories,
         topic=_topic,
         one_gpu=ONE_GPU_BILLIONS,
@@ -95,10 +98,10 @@ def _tasks(site: Site, lags: ByTask) -> Drawing:
 
 
 def _topic(reading: Reading) -> str:
-    return say.capital(reading.board.title.rpartition(": ")[2])
+    return say.capital(reading.board.topic)
 
 
-def _categories(site: Site, readings: list[Reading]) -> Drawing:
+def _categories(site: Site, parent: Board, readings: list[Reading]) -> Drawing:
     dots = []
     for reading in readings:
         chance, low, high = win_chance(reading.gap_points), reading.gap_low, reading.gap_high
@@ -111,7 +114,7 @@ def _categories(site: Site, readings: list[Reading]) -> Drawing:
     chart = Chart(
         f"The two leaders are too close to call in {ties} of {len(dots)} {noun}",
         "Chance that a voter prefers the best closed model to the best open one, ties aside, on "
-        f"{readings[0].board.title.rpartition(': ')[0]}. 50% is level. A bar is the 90% interval.",
+        f"{parent.title}. 50% is level. A bar is the 90% interval.",
         max(reading.day for reading in readings),
         "dots",
         dot_plot([Group(dots)], ".0%", 0.5),

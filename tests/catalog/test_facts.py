@@ -1,0 +1,60 @@
+"""A fact that is declared once reaches every outlet."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+from tests.support.tracker import ROOT
+from tests.support.world import as_json
+
+OPENROUTER, MODELS_DEV = "openrouter.ai/api/v1/models", "models.dev/catalog.json"
+
+
+def serve(mirror, path, **by_name):
+    """Adds fields to the records of some Castles."""
+    document = json.loads(mirror.files[path])
+    records = document["data"] if path == OPENROUTER else document["models"].values()
+    for record in records:
+        record |= by_name.get(record["id"].removeprefix("lab/").replace(" ", "_").lower(), {})
+    mirror.files[path] = as_json(document)
+
+
+def exported(file, *columns):
+    with closing(sqlite3.connect(file)) as database:
+        rows = database.execute(f"SELECT name, {', '.join(columns)} FROM models")
+        return {name: values for name, *values in rows}
+
+
+def test_a_new_fact_needs_only_its_declaration_and_a_line_in_a_parser(updated, mirror, tmp_path):
+    code = tmp_path / "later"
+    for folder in ("tracker", "templates", "data"):
+        shutil.copytree(ROOT / folder, code / folder)
+    edits = {
+        "tracker/domain.py": (
+            '    contested: str = ""',
+            '    sings: bool | None = fact(FactType.FLAG, "Sings")\n'
+            '    retires_on: Dated | None = fact(FactType.DAY, "Retires")\n',
+        ),
+        "tracker/sources/models_dev.py": (
+            '        "label": label,',
+            '        "sings": dig(model, "sings"), "retires_on": dig(model, "ends"),\n',
+        ),
+    }
+    for name, (before, lines) in edits.items():
+        text = (code / name).read_text("utf-8")
+        (code / name).write_text(text.replace(before, lines + before), "utf-8")
+    serve(mirror, MODELS_DEV, castle_4={"sings": False, "ends": "2031-05-04"})
+    updated.write("catalog.toml", '[[model]]\nname = "Castle 3"\nsings = true')
+    for command in (["update", "--source=models-dev"], ["export", tmp_path / "figures.db"]):
+        run = updated.start(*command, cwd=code)
+        errors = run.communicate()[1]
+        assert run.returncode == 0, errors
+    found = exported(tmp_path / "figures.db", "sings", "retires_on")
+    assert [found[f"Castle {n}"] for n in (3, 4, 5)] == [[1, None], [0, "2031-05-04"], [None, None]]
+    page = updated.page("models/castle-4.html")
+    assert '<th scope="row">Sings</th><td>No</td><td class="note">' in page
+    assert '<th scope="row">Retires</th><td>4 May 2031</td>' in page
+    # This release does not know those facts, and still reads that home.
+    (updated.home / "catalog.toml").unlink()
+    assert "sings" not in updated.json("models", "Castle 4")
