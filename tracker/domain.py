@@ -276,6 +276,9 @@ class Model:
     )
     weights_url: str = fact(FactType.LINK, "Weights", "", only_if_open=True, plain_row=False)
     disputed: str = fact(FactType.TEXT, "Disputed", "", plain_row=False)  # a curated note
+    context_tokens: int | None = fact(
+        FactType.COUNT, "Context length", unit="tokens", trust_first=("openrouter",)
+    )
     contested: str = ""  # who puts it on the other side
 
     def side_on(self, day: date) -> Side:

@@ -5,6 +5,8 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.support.tracker import ROOT
 from tests.support.world import as_json
 
@@ -24,6 +26,46 @@ def exported(file, *columns):
     with closing(sqlite3.connect(file)) as database:
         rows = database.execute(f"SELECT name, {', '.join(columns)} FROM models")
         return {name: values for name, *values in rows}
+
+
+def test_the_context_length_reaches_every_outlet(updated, mirror, tmp_path, blank_pngs):
+    serve(
+        mirror,
+        OPENROUTER,
+        castle_5={"context_length": 1_048_576},
+        castle_4={"context_length": None},
+    )
+    limits = {5: 1_000_000, 4: 200_000, 3: 100_000, 2: 0, 1: "long"}
+    serve(
+        mirror, MODELS_DEV, **{f"castle_{n}": {"limit": {"context": v}} for n, v in limits.items()}
+    )
+    updated.write("catalog.toml", '[[model]]\nname = "Castle 3"\ncontext_tokens = 128_000')
+    updated("update", "--source=openrouter", "--source=models-dev")
+    right = {"Castle 5": 1_048_576, "Castle 4": 200_000, "Castle 3": 128_000}
+    right |= {"Castle 2": None, "Castle 1": None}
+    assert {m["name"]: m["context_tokens"] for m in updated.json("models", "castle")} == right
+    evidence = updated.json("models", "Castle 5")["evidence"]
+    assert [
+        (e["value"], e["origin"], e["used"]) for e in evidence if e["fact"] == "context_tokens"
+    ] == [
+        (1_048_576, "openrouter", True),
+        (1_000_000, "models-dev", False),
+    ]
+    assert "context_tokens\n  used      200000  [models-dev]" in updated("models", "Castle 4").out
+    updated("export", tmp_path / "figures.db")
+    found = exported(tmp_path / "figures.db", "context_tokens")
+    assert {name: found[name][0] for name in right} == right
+    assert "Context length</th><td>1,048,576 tokens</td>" in updated.page("models/castle-5.html")
+    assert "Context length" not in updated.page("models/castle-2.html")
+
+
+@pytest.mark.parametrize("value", ['"128k"', "0", "1.5", "true"])
+def test_a_context_length_that_is_no_count_is_refused_with_its_line(tracker, value):
+    tracker.write("catalog.toml", f'[[model]]\nname = "A"\ncontext_tokens = {value}')
+    assert (
+        "line 3: [[model]] number 1 (A), context_tokens: should be"
+        in tracker("models", status=1).err
+    )
 
 
 def test_a_new_fact_needs_only_its_declaration_and_a_line_in_a_parser(updated, mirror, tmp_path):

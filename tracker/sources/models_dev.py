@@ -36,6 +36,7 @@ def _fact(model: Any) -> Row:
         "maker": str(dig(model, "id")).partition("/")[0],
         "released": dig(model, "release_date"),
         "label": label,
+        "context_tokens": dig(model, "limit", "context"),
         "weights_url": dig(weights[0], "url") if weights and isinstance(weights, list) else "",
     }
 

@@ -53,7 +53,7 @@ def parse(download: Download) -> list[Part]:
 
 
 def _fact(model: Any) -> Row:
-    fact = {"name": dig(model, "id")}
+    fact = {"name": dig(model, "id"), "context_tokens": dig(model, "context_length")}
     if (created := number(dig(model, "created"))) and 0 < created < 1e10:
         fact["listed"] = datetime.fromtimestamp(created, UTC).date()
     # A repository suggests open weights. The lack of one proves nothing.
