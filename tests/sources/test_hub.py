@@ -127,7 +127,7 @@ def test_the_rate_limit_a_disabled_repository_and_a_bad_token(tracker, mirror, a
     ],
 )
 def test_replies(reply, label, billions):
-    answer = hub.Answer("2026-09-01", hub.wanted(as_json({"id": "lab/a"} | reply)))
+    answer = hub.Lookup("2026-09-01", hub.wanted(as_json({"id": "lab/a"} | reply)))
     (part,) = hub.parse(Download(hub.FILE, [hub.written({"lab/a": answer})], date(2026, 9, 1)))
     assert part.rows == [{"name": "lab/a", "label": label, "params_billions": billions}]
 

@@ -38,7 +38,7 @@ class Question(NamedTuple):
         return self._replace(view=view)
 
 
-class Result(NamedTuple):
+class GapResult(NamedTuple):
     series: Series
     reading: Reading
     catalog_hash: str
@@ -66,7 +66,7 @@ def show(settings: Settings, name: str | None, question: Question, as_json: bool
         _details(result, _edition(settings, result) if question.labels is Labels.CATALOG else None)
 
 
-def _headlines(data: Dataset, question: Question) -> list[Result]:
+def _headlines(data: Dataset, question: Question) -> list[GapResult]:
     results = []
     asked = dict.fromkeys((board, question.under(view)) for board, view in data.featured)
     for board, its_question in asked:
@@ -79,7 +79,7 @@ def _headlines(data: Dataset, question: Question) -> list[Result]:
     return results
 
 
-def _read(data: Dataset, board: Board, question: Question) -> Result:
+def _read(data: Dataset, board: Board, question: Question) -> GapResult:
     if question.labels is Labels.CATALOG:
         series = data.gaps.series(board, question.view)
     else:
@@ -87,7 +87,7 @@ def _read(data: Dataset, board: Board, question: Question) -> Result:
     day = question.day or series.day
     if reading := series.on(day):
         notes = wording.notes(reading, data.notices)
-        return Result(series, reading, data.gaps.catalog_hash(board), notes)
+        return GapResult(series, reading, data.gaps.catalog_hash(board), notes)
     why = f"No reading for {board.name}: {wording.no_reading(series, day)}."
     about = wording.about(board, data.notices)
     raise NoReadingError(" ".join([why, *wording.left_out(series.left_out(day)), *about]))
@@ -98,7 +98,7 @@ def _named(rated: Rated) -> str:
     return entry if entry == rated.model.name else f"{rated.model.name} [{entry}]"
 
 
-def _edition(settings: Settings, result: Result) -> str | None:
+def _edition(settings: Settings, result: GapResult) -> str | None:
     """The newest that holds this very reading, and its link."""
     if not may_enter(result.reading.board):
         return None
@@ -111,7 +111,7 @@ def _edition(settings: Settings, result: Result) -> str | None:
     return None
 
 
-def _details(result: Result, edition: str | None) -> None:
+def _details(result: GapResult, edition: str | None) -> None:
     series, reading = result.series, result.reading
     has_lag, spread = not wording.no_lag(reading), wording.lag_range(reading)
     since = reading.lag_since if has_lag else None

@@ -12,7 +12,7 @@ from tracker.figures.gaps import BoardFigures
 LEVEL_STEP, LEVELS = 5, 6
 
 
-class Level(NamedTuple):
+class PriceLevel(NamedTuple):
     score: float
     cheapest: dict[str, Offer | None]  # on each side
 
@@ -21,8 +21,8 @@ class Level(NamedTuple):
 class TokenPrices:
     sample: Price  # any one of the list, for its source and its day
     offers: dict[str, list[Offer]]  # on each side
-    shared: Level  # the highest that both sides reach with a priced model
-    levels: list[Level]
+    shared: PriceLevel  # the highest that both sides reach with a priced model
+    levels: list[PriceLevel]
     top: dict[str, float]
 
 
@@ -47,8 +47,8 @@ def token_prices(
     if not all(offers.values()):
         return None
 
-    def level(score: float) -> Level:
-        return Level(score, {side: cheapest(priced, score) for side, priced in offers.items()})
+    def level(score: float) -> PriceLevel:
+        return PriceLevel(score, {side: cheapest(priced, score) for side, priced in offers.items()})
 
     bests = [priced[0].rated.score for priced in offers.values()]
     steps = ((int(max(bests) // LEVEL_STEP) - n) * LEVEL_STEP for n in range(LEVELS))

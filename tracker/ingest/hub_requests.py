@@ -25,7 +25,7 @@ LEADERS = 10  # of each headline board's open models
 
 
 def ask(intake: Intake) -> list[str]:
-    """Returns any problem. Nothing is retried: a failure ends it, and the answers so far stay."""
+    """Returns any problem. Nothing is retried: a failure ends it, and the lookups so far stay."""
     try:
         _ask(intake.settings, intake.session, intake)
     except SourceError as error:
@@ -43,42 +43,42 @@ def _ask(settings: Settings, session: Session, intake: Intake) -> None:
             return  # no model has been fetched
         headlines = (data.histories.read(board, newest=1) for board in data.boards.headlines)
         repositories = _due(data.catalogs.main, headlines, before, today)[:MOST_REQUESTS]
-    answers = dict(before)
+    lookups = dict(before)
     try:
         with Client(settings) as client:
-            _ask_each(client, repositories, answers, today)
+            _ask_each(client, repositories, lookups, today)
     finally:
-        if answers != before:
+        if lookups != before:
             file = intake.file(hub.FILE)
             file.profiles = {}  # the record is our own, so a shorter one is no loss upstream
-            download = Download(hub.FILE, [hub.written(answers)], today)
+            download = Download(hub.FILE, [hub.written(lookups)], today)
             intake.take(file, Remote(hub.FILE, [hub.API]), download)
 
 
-def _archived(settings: Settings, session: Session, file: File) -> dict[str, hub.Answer]:
+def _archived(settings: Settings, session: Session, file: File) -> dict[str, hub.Lookup]:
     kept = [fetch.archived for fetch in ledger.fetches(session, file) if fetch.archived]
     try:
-        return hub.answers(*archive.read(settings.raw, kept[-1])) if kept else {}
+        return hub.lookups(*archive.read(settings.raw, kept[-1])) if kept else {}
     except SourceError:
         return {}  # the database still has the facts, and all can be asked again
 
 
 def _ask_each(
-    client: Client, repositories: list[str], answers: dict[str, hub.Answer], today: date
+    client: Client, repositories: list[str], lookups: dict[str, hub.Lookup], today: date
 ) -> None:
     for repository in repositories:
         # A repository that has gone takes no licence back, so its last reply stays.
-        last = answers.get(repository, hub.Answer())
+        last = lookups.get(repository, hub.Lookup())
         try:
             reply = client.once(hub.SOURCE, hub.address(repository), 4 * MEGABYTE)
             if reply.status == 429:
                 log.info("hub: at its rate limit, so the next run will ask the rest")
                 return
-            answers[repository] = hub.Answer(str(today), _facts(reply) or last.reply)
+            lookups[repository] = hub.Lookup(str(today), _facts(reply) or last.reply)
         except UnreachableError:
             raise
         except SourceError as error:
-            answers[repository] = last._replace(failed=True)
+            lookups[repository] = last._replace(failed=True)
             raise SourceError(f"{repository}: {error}") from None
 
 
@@ -95,21 +95,21 @@ def _facts(reply: Reply) -> hub.Facts | None:
 
 
 def _due(
-    catalog: Catalog, headlines: Iterable[History], answers: Mapping[str, hub.Answer], today: date
+    catalog: Catalog, headlines: Iterable[History], lookups: Mapping[str, hub.Lookup], today: date
 ) -> list[str]:
     """Leaders and new models first. One that failed comes last, so that it holds up no other."""
     due = {}
     # To name a repository is to call a model open. The answer can confirm that.
     for key in filter(catalog.is_rated, catalog.keys()):
         repository = catalog.repository(key)
-        asked_on = answers.get(repository, hub.Answer()).asked_on
+        asked_on = lookups.get(repository, hub.Lookup()).asked_on
         is_fresh = str(today - ASK_AGAIN_AFTER) < asked_on <= str(today)
         if repository and not is_fresh:
             due[key] = repository
     places = _places(headlines) if len(due) > 1 else {}
 
     def urgency(key: str) -> tuple[object, ...]:
-        last, released = answers.get(due[key], hub.Answer()), catalog.model(key).released
+        last, released = lookups.get(due[key], hub.Lookup()), catalog.model(key).released
         place = places.get(key, len(places))
         is_urgent = place < LEADERS or not released or released.day > today - NEW_FOR
         return last.failed, not is_urgent, last.asked_on, place, key

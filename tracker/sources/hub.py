@@ -29,7 +29,7 @@ WEIGHT_TAGS = ("safetensors", "gguf", "pytorch", "diffusers")  # which the Hub t
 Facts = dict[str, Any]
 
 
-class Answer(NamedTuple):
+class Lookup(NamedTuple):
     asked_on: str = ""
     reply: Facts | None = None  # None: the repository is missing, private or disabled
     failed: bool = False
@@ -48,12 +48,12 @@ def address(repository: str) -> str:
     return f"{API}/{repository}?" + "&".join(f"expand[]={field}" for field in FIELDS)
 
 
-def written(answers: Mapping[str, Answer]) -> bytes:
-    return json.dumps({name: answers[name]._asdict() for name in sorted(answers)}).encode()
+def written(lookups: Mapping[str, Lookup]) -> bytes:
+    return json.dumps({name: lookups[name]._asdict() for name in sorted(lookups)}).encode()
 
 
-def answers(body: bytes) -> dict[str, Answer]:
-    return {name: Answer(**answer) for name, answer in read_json(body).items()}
+def lookups(body: bytes) -> dict[str, Lookup]:
+    return {name: Lookup(**lookup) for name, lookup in read_json(body).items()}
 
 
 def wanted(body: bytes) -> Facts:
@@ -66,7 +66,7 @@ def wanted(body: bytes) -> Facts:
 
 
 def parse(download: Download) -> list[Part]:
-    asked = {name: answer.reply for name, answer in answers(download.body).items()}
+    asked = {name: lookup.reply for name, lookup in lookups(download.body).items()}
     rows = [
         _row(name, reply)
         for name, reply in asked.items()

@@ -10,7 +10,7 @@ from tracker.analysis.tasks import ByTask, MeanLag, Obstacle, Omitted, Task
 from tracker.analysis.views import ONE_GPU_BILLIONS, ONE_SERVER_BILLIONS
 from tracker.domain import Board
 from tracker.figures import roles
-from tracker.figures.prices import Level, TokenPrices
+from tracker.figures.prices import PriceLevel, TokenPrices
 from tracker.figures.site import SiteFigures
 from tracker.report import exports
 from tracker.report import wording as say
@@ -174,10 +174,10 @@ def _prices(site: Site, figures: SiteFigures, index: Series) -> dict[str, Any]:
     }
 
 
-def _reversal(prices: TokenPrices) -> Level | None:
+def _reversal(prices: TokenPrices) -> PriceLevel | None:
     """The highest score at which the other side is the cheaper, lest the top be taken for all."""
 
-    def cheaper(level: Level) -> str | None:
+    def cheaper(level: PriceLevel) -> str | None:
         usd = {side: offer.usd_per_million for side, offer in level.cheapest.items() if offer}
         return min(usd, key=usd.__getitem__) if len(set(usd.values())) > 1 else None
 
