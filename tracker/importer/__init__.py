@@ -1,5 +1,5 @@
 """Turns the user's own results files into boards.
 
-`readers` makes results of files. `boards` and `means` lay those over what is stored, `plan` says
-what an import would change, and `storage` carries it out.
+`readers` parses the files. `boards` and `means` merge the results with what is stored, `plan` works
+out what an import would change, and `storage` writes it.
 """

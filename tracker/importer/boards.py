@@ -1,4 +1,4 @@
-"""Works out what results make of a board and its task boards, given what these hold already."""
+"""Merges new results with what is stored for a board and its task boards."""
 
 import re
 import unicodedata
@@ -10,15 +10,15 @@ from statistics import NormalDist
 from tracker.domain import ELO, PERCENT, Board
 from tracker.errors import InputError, UsageError
 from tracker.importer import means
-from tracker.importer.readers.cells import listing, quote
+from tracker.importer.readers.cells import comma_list, quote
 from tracker.importer.readers.columns import SUMMARY, words
 from tracker.importer.records import (
-    Measure,
+    BoardResults,
+    DayResults,
     Options,
     Result,
     Results,
-    Standing,
-    Timeline,
+    Scoring,
     are_fractions,
 )
 from tracker.sources.formats import hashed
@@ -26,13 +26,13 @@ from tracker.sources.formats import hashed
 MAX_TASKS = 1000
 UNITS = {"elo": ELO, "%": PERCENT, "percent": PERCENT}
 
-Family = dict[str, Timeline]  # local/NAME and each local/NAME/TASK, by name
+Family = dict[str, BoardResults]  # local/NAME and each local/NAME/TASK, by name
 
 
 def arrange(name: str, results: Results, options: Options, today: date, stored: Family) -> Family:
-    """The boards that the import writes, each with only the days that it writes.
+    """Returns the boards that the import writes, each with only the days that it writes.
 
-    What the user should know of it is added to `results.notes`.
+    Notes for the user are appended to `results.notes`.
     """
     adds = options.add or bool(results.tool)
     rows = _dated_rows(results, options, today, stored)
@@ -42,25 +42,25 @@ def arrange(name: str, results: Results, options: Options, today: date, stored: 
     by_board = defaultdict(list)
     for row in rows:
         by_board[names[row.task]].append(row)
-    unsure = [task for task, found in results.measures.items() if found.lower_is_better is None]
-    if options.lower_is_better and 0 < len(unsure) < len(results.measures):
+    unsure = [task for task, found in results.scorings.items() if found.lower_is_better is None]
+    if options.lower_is_better and 0 < len(unsure) < len(results.scorings):
         results.notes.append(f"--lower-is-better holds only for {quote(*unsure)}, by the name")
     written: Family = {}
     for board_name, own in by_board.items():
         task, old = own[0].task, stored.get(board_name)
-        measure = results.measures[task]
-        board = old.board if old else _new_board(like, board_name, task, measure, options)
-        if old and board.unit == PERCENT and not (measure.percent or options.unit):
-            _refuse_fractions(board, measure, own)
+        scoring = results.scorings[task]
+        board = old.board if old else _new_board(like, board_name, task, scoring, options)
+        if old and board.unit == PERCENT and not (scoring.percent or options.unit):
+            _refuse_fractions(board, scoring, own)
         lower = None if unsure and task not in unsure else options.lower_is_better
-        timeline = written[board_name] = Timeline(_as_told(board, options, lower), {})
-        for day, new in _by_day(own, timeline.board):
-            standing = Standing(new, measure.name if results.tool else "")
+        board_results = written[board_name] = BoardResults(_as_told(board, options, lower), {})
+        for day, new in _by_day(own, board_results.board):
+            day_results = DayResults(new, scoring.name if results.tool else "")
             if adds:
-                held = timeline.over(old).on(day)
-                _refuse_other_scale(board_name, held, standing, options)
-                standing = _added(held, standing, results.notes, _are_runs(results, options))
-            timeline.days[day] = standing
+                held = board_results.over(old).on(day)
+                _refuse_other_scale(board_name, held, day_results, options)
+                day_results = _added(held, day_results, results.notes, _are_runs(results, options))
+            board_results.days[day] = day_results
     if name not in by_board:
         tasks = dict(written)
         if adds:
@@ -78,7 +78,7 @@ def _are_runs(results: Results, options: Options) -> bool:
 
 
 def _dated_rows(results: Results, options: Options, today: date, stored: Family) -> list[Result]:
-    """Runs make one snapshot, as of the newest of them."""
+    """Gives each row the day of its snapshot. Runs share one snapshot, dated by the newest run."""
     if _is_dated(results, options):
         return results.rows
     rows, day = results.rows, today
@@ -86,12 +86,12 @@ def _dated_rows(results: Results, options: Options, today: date, stored: Family)
         rows = _latest_runs(results)
         if all(row.ran for row in rows):
             newest = max(date.fromisoformat(row.ran.partition("T")[0]) for row in rows)
-            day = max([newest, *(max(timeline.days) for timeline in stored.values())])
+            day = max([newest, *(max(board_results.days) for board_results in stored.values())])
     return [replace(row, day=options.on or day) for row in rows]
 
 
 def _template(name: str, results: Results, stored: Family) -> Board:
-    """What all the boards of a family share."""
+    """Returns a board with the settings that the main board and its task boards share."""
     dated = any(row.day for row in results.rows)
     if not stored:
         refitted = not dated and all(row.released for row in results.rows)
@@ -113,12 +113,13 @@ def _by_day(rows: list[Result], board: Board) -> list[tuple[date, list[Result]]]
 
 
 def _clear_the_rest(written: Family, stored: Family, days: list[date], notes: list[str]) -> None:
-    """A table replaces its days on the task boards that it lacks too."""
+    """A table replaces whole days, so this empties them on the stored task boards that it omits."""
     for name, old in stored.items():
         for day in old.days.keys() & days:
-            written.setdefault(name, Timeline(old.board, {})).days.setdefault(day, Standing([]))
+            new = written.setdefault(name, BoardResults(old.board, {}))
+            new.days.setdefault(day, DayResults([]))
     if others := [name for name in stored if name not in written]:
-        notes.append(f"not in this table, so left as they were: {listing(others, 5)}")
+        notes.append(f"not in this table, so left as they were: {comma_list(others, 5)}")
 
 
 def _is_dated(results: Results, options: Options) -> bool:
@@ -139,7 +140,7 @@ def _is_dated(results: Results, options: Options) -> bool:
 
 
 def _latest_runs(results: Results) -> list[Result]:
-    """A finished run counts before a later one that is not."""
+    """Keeps each entry's latest run of each task. A finished run beats a later, unfinished one."""
     runs = defaultdict(list)
     for row in dict.fromkeys(results.rows):
         runs[row.task, row.entry].append(row)
@@ -150,13 +151,13 @@ def _latest_runs(results: Results) -> list[Result]:
         rows += [row for row in own if (not row.unfinished, row.ran) == latest]
         rerun |= {row.title: None for row in own if (not row.unfinished, row.ran) != latest}
     if rerun:
-        results.notes.append(f"run more than once, so the latest run counts: {listing(rerun)}")
+        results.notes.append(f"run more than once, so the latest run counts: {comma_list(rerun)}")
     return rows
 
 
 def _names(name: str, results: Results, stored: Family, adds: bool) -> dict[str, str]:
-    """Each task's board."""
-    tasks, held = list(results.measures), [other for other in stored if other != name]
+    """Maps each task to the name of its board."""
+    tasks, held = list(results.scorings), [other for other in stored if other != name]
     if len(tasks) > MAX_TASKS:
         raise InputError(
             f"{len(tasks):,} tasks are over the limit of {MAX_TASKS:,}. "
@@ -164,7 +165,7 @@ def _names(name: str, results: Results, stored: Family, adds: bool) -> dict[str,
         )
     if adds and stored and bool(held) == (tasks == [""]):  # only one of the two has tasks
         if tasks[1:] or held[1:]:
-            has = f"has a board for each task ({listing(held, 3)})" if held else "has no tasks"
+            has = f"has a board for each task ({comma_list(held, 3)})" if held else "has no tasks"
             raise InputError(f"{name} {has}, unlike these results. Give another --board.")
         board = next(iter(held), name)
         results.notes.append(f"these results are taken to measure the same as {board}")
@@ -180,7 +181,7 @@ def _names(name: str, results: Results, stored: Family, adds: bool) -> dict[str,
 
 
 def _slug(task: str) -> str:
-    """Where letters would be lost, a hash keeps tasks apart."""
+    """Spells a task for a board's name. If that loses letters, a hash keeps tasks apart."""
     spelled = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", task))
     spelled = spelled.replace("+", " plus ").replace("#", " sharp ")
     plain = "-".join(re.findall("[a-z0-9]+", spelled))
@@ -188,23 +189,23 @@ def _slug(task: str) -> str:
     return plain if whole else hashed(plain[:80].strip("-"), spelled)
 
 
-def _new_board(like: Board, name: str, task: str, measure: Measure, options: Options) -> Board:
-    if measure.lower_is_better is None and options.lower_is_better is None:
+def _new_board(like: Board, name: str, task: str, scoring: Scoring, options: Options) -> Board:
+    if scoring.lower_is_better is None and options.lower_is_better is None:
         raise InputError(
-            f"column {measure.name!r} sounds as if lower is better. "
+            f"column {scoring.name!r} sounds as if lower is better. "
             "Give --lower-is-better or --higher-is-better."
         )
     title, is_task = like.name.partition("/")[2], name != like.name
     if is_task:
-        title += f": {task[:100]}" + (f" (part of {measure.part_of})" if measure.part_of else "")
+        title += f": {task[:100]}" + (f" (part of {scoring.part_of})" if scoring.part_of else "")
     return replace(
         like,
         name=name,
         title=title,
         parent=like.name if is_task else "",
-        in_mean=not (measure.part_of or SUMMARY.fullmatch(words(task))),
-        unit=PERCENT if measure.percent else "points",
-        lower_is_better=bool(measure.lower_is_better),
+        in_mean=not (scoring.part_of or SUMMARY.fullmatch(words(task))),
+        unit=PERCENT if scoring.percent else "points",
+        lower_is_better=bool(scoring.lower_is_better),
     )
 
 
@@ -219,15 +220,15 @@ def _as_told(board: Board, options: Options, lower: bool | None) -> Board:
     )
 
 
-def _refuse_fractions(board: Board, measure: Measure, rows: list[Result]) -> None:
+def _refuse_fractions(board: Board, scoring: Scoring, rows: list[Result]) -> None:
     if all(0 <= row.score <= 1 for row in rows):
         raise InputError(
-            f"{board.name} is in percent, but column {measure.name!r} looks like fractions. "
+            f"{board.name} is in percent, but column {scoring.name!r} looks like fractions. "
             "Write 0.715 as 71.5%, or give --unit percent if these are percentages."
         )
 
 
-def _refuse_other_scale(name: str, held: Standing, new: Standing, options: Options) -> None:
+def _refuse_other_scale(name: str, held: DayResults, new: DayResults, options: Options) -> None:
     if held.scale and new.scale:
         if held.scale != new.scale:
             raise InputError(
@@ -251,8 +252,8 @@ def _with_interval(row: Result, board: Board) -> Result:
     return replace(row, low=row.score - half, high=row.score + half)
 
 
-def _added(held: Standing, new: Standing, notes: list[str], are_runs: bool) -> Standing:
-    """An older or unfinished run replaces nothing."""
+def _added(held: DayResults, new: DayResults, notes: list[str], are_runs: bool) -> DayResults:
+    """Merges new rows into a day's stored rows. An older or unfinished run replaces nothing."""
     before, rows = {row.entry: row for row in held.rows}, []
     for row in new.rows:
         old = before.get(row.entry, row)
@@ -266,4 +267,4 @@ def _added(held: Standing, new: Standing, notes: list[str], are_runs: bool) -> S
             )
     replaced = {row.entry for row in rows}
     kept = [row for row in held.rows if row.entry not in replaced]
-    return Standing(kept + rows, held.scale if held.rows else new.scale)
+    return DayResults(kept + rows, held.scale if held.rows else new.scale)

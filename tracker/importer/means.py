@@ -7,30 +7,37 @@ from math import hypot
 from statistics import fmean
 
 from tracker.domain import PERCENT, Board
-from tracker.importer.readers.cells import listing
-from tracker.importer.records import Result, Standing, Timeline, are_fractions
+from tracker.importer.readers.cells import comma_list
+from tracker.importer.records import BoardResults, DayResults, Result, are_fractions
 from tracker.sources.formats import hashed
 
 
 def mean(
-    like: Board, tasks: list[Timeline], days: list[date], notes: list[str], whole_days: bool = False
-) -> Timeline:
-    """With `whole_days`, a day's table is all there is, and no task's scores carry over."""
+    like: Board,
+    tasks: list[BoardResults],
+    days: list[date],
+    notes: list[str],
+    whole_days: bool = False,
+) -> BoardResults:
+    """Returns the board of each entry's mean over `tasks`, for each of `days`.
+
+    A task's scores carry over to later days, unless `whole_days` is set.
+    """
     tasks = [task for task in tasks if task.on(days[-1]).rows]
     tasks = [task for task in tasks if task.board.in_mean] or tasks
-    # Where a hard task's scores are all 0 or 1, or percentages, they tell nothing of its range.
+    # A hard task may score only 0 or 1, or under 1%, so such scores do not prove a 0-1 range.
     shares = [t for t in tasks if t.board.unit != PERCENT and are_fractions(t.on(days[-1]).rows)]
     kinds = defaultdict(list)
     for task in tasks:
         small = all(0 <= row.score <= 1 for row in task.on(days[-1]).rows)
         kinds[task.board.unit, task.board.lower_is_better, bool(shares) and small].append(task)
-    # Accuracies have no mean with perplexities or seconds. The most usual kind of score has it.
+    # Accuracies cannot be averaged with perplexities or seconds, so only the commonest kind counts.
     counted, *others = sorted(
         kinds.values() or [[]],
         key=lambda kind: (-len(kind), kind and kind[0].board.lower_is_better),
     )
     if others:
-        left = listing((task.board.name for kind in others for task in kind), 5)
+        left = comma_list((task.board.name for kind in others for task in kind), 5)
         notes.append(f"the mean leaves out scores of another unit, range or direction: {left}")
     first = counted[0].board if counted else like
     board = replace(
@@ -39,33 +46,33 @@ def mean(
     found = {}
     for day in days:
         begun = {task.board.name: task for task in counted if min(task.days) <= day}
-        standings = [
-            task.days.get(day, Standing([])) if whole_days else task.on(day)
+        task_results = [
+            task.days.get(day, DayResults([])) if whole_days else task.on(day)
             for task in begun.values()
         ]
-        rows, lacking = _rows(standings)
-        # A mean over other tasks is on another scale.
+        rows, lacking = _rows(task_results)
+        # Means over different sets of tasks cannot be compared, so each set is its own scale.
         scale = hashed("mean", " ".join(sorted(begun)))
-        found[day] = Standing(rows, scale)
+        found[day] = DayResults(rows, scale)
     if lacking:
-        notes.append(f"no mean for lack of a task: {listing(lacking)}")
-    return Timeline(board, found)
+        notes.append(f"no mean for lack of a task: {comma_list(lacking)}")
+    return BoardResults(board, found)
 
 
-def _rows(standings: list[Standing]) -> tuple[list[Result], list[str]]:
-    """The means, and the entries that lack a task."""
-    if len(standings) == 1:
-        return standings[0].rows, []
+def _rows(task_results: list[DayResults]) -> tuple[list[Result], list[str]]:
+    """Returns the mean of each entry that has every task, and the titles of the other entries."""
+    if len(task_results) == 1:
+        return task_results[0].rows, []
     entries = defaultdict(list)
-    for standing in standings:
-        for entry, row in standing.counted().items():
+    for day_results in task_results:
+        for entry, row in day_results.counted().items():
             entries[entry].append(row)
-    whole = [_of(rows) for rows in entries.values() if len(rows) == len(standings)]
-    return whole, [rows[0].title for rows in entries.values() if len(rows) < len(standings)]
+    whole = [_of(rows) for rows in entries.values() if len(rows) == len(task_results)]
+    return whole, [rows[0].title for rows in entries.values() if len(rows) < len(task_results)]
 
 
 def _of(rows: list[Result]) -> Result:
-    """The tasks' errors are taken as independent."""
+    """Averages one entry's results over its tasks, treating their errors as independent."""
     score = round(fmean(row.score for row in rows), 12)
     widths = [row.high - row.low for row in rows if row.high is not None and row.low is not None]
     half = hypot(*widths) / 2 / len(rows) if len(widths) == len(rows) else None

@@ -1,4 +1,4 @@
-"""Boards in the shape that every source gives."""
+"""Converts imported boards to `Part`s, the tables that every source returns."""
 
 import io
 from collections import defaultdict
@@ -7,27 +7,27 @@ from datetime import date, timedelta
 
 from tracker.importer.boards import arrange
 from tracker.importer.readers.files import read
-from tracker.importer.records import Options, Timeline
+from tracker.importer.records import BoardResults, Options
 from tracker.sources.base import Part, Row
 
 
 def parse(data: bytes, file_name: str, board: str, options: Options, day: date) -> list[Part]:
-    """One file as `board` and its task boards. `day` dates a file that has no dates."""
+    """Parses one file into `board` and its task boards. `day` dates a file that has no dates."""
     results = read(io.BytesIO(data), file_name, options, day + timedelta(1))
     dated = any(row.day for row in results.rows)
-    timelines = arrange(board, results, options, day, {}).values()
-    first, *others = [part for timeline in timelines for part in parts_of(timeline, dated)]
+    boards = arrange(board, results, options, day, {}).values()
+    first, *others = [part for board_results in boards for part in parts_of(board_results, dated)]
     # Nobody watches such a file being read, so what `import` would print goes to `status`.
     return [replace(first, skipped=[*results.warnings, *results.notes]), *others]
 
 
-def parts_of(timeline: Timeline, dated: bool) -> list[Part]:
-    """One for each scale. Unless it is `dated`, a table like the one before is no news."""
-    board = timeline.board
+def parts_of(board_results: BoardResults, dated: bool) -> list[Part]:
+    """Returns a part for each scale. Unless `dated`, an unchanged table adds no snapshot."""
+    board = board_results.board
     scales: dict[str, list[Row]] = defaultdict(list)
-    for day, standing in timeline.days.items():
-        for row in standing.rows:
-            scales[standing.scale].append(
+    for day, day_results in board_results.days.items():
+        for row in day_results.rows:
+            scales[day_results.scale].append(
                 {"board": board.name, "day": day, "name": row.model, "variant": row.variant}
                 | {"label": row.label, "released": row.released, "listed": row.ran}
                 | {"score": row.score, "low": row.low, "high": row.high}

@@ -16,7 +16,7 @@ from tracker.importer.boards import Family, arrange
 from tracker.importer.parts import parts_of
 from tracker.importer.readers.folders import gather
 from tracker.importer.recognition import Recognition, recognise
-from tracker.importer.records import Options, Result, Results, Standing, Timeline
+from tracker.importer.records import BoardResults, DayResults, Options, Result, Results
 from tracker.ingest import rows
 from tracker.settings import Settings
 from tracker.sources import local
@@ -37,7 +37,7 @@ class Plan:
 
     @property
     def days(self) -> list[date]:
-        return sorted({day for timeline in self.written.values() for day in timeline.days})
+        return sorted({day for new in self.written.values() for day in new.days})
 
 
 def board_name(text: str, tasks: bool = False) -> str:
@@ -60,7 +60,7 @@ def gathered(paths: Sequence[Path], options: Options) -> tuple[Results, list[Pat
 def make_plan(
     settings: Settings, name: str, results: Results, files: list[Path], options: Options
 ) -> Plan:
-    # What a moving alias means depends on its day, which must stay with it.
+    # The model behind a moving alias depends on the date, so each such row keeps its own.
     pinned = [
         replace(row, ran=row.ran or str(row.day or options.on or ""))
         if is_moving_alias(row.model)
@@ -81,7 +81,7 @@ def make_plan(
 
 
 def stored_family(queries: Queries, boards: Boards, name: str) -> Family:
-    """A board of the user's and its task boards, as they are stored."""
+    """Loads one of the user's boards and its task boards from the store."""
     listings, family = queries.listings(local.SOURCE.name), {}
 
     def result(listing_id: int, score: float, low: float | None, high: float | None) -> Result:
@@ -100,20 +100,20 @@ def stored_family(queries: Queries, boards: Boards, name: str) -> Family:
     for board in boards.values():
         if board.name == name or board.name.startswith(f"{name}/"):
             days = {
-                day: Standing([result(id_, *scores) for id_, *scores, _ in entries], scale)  # type: ignore[arg-type]
+                day: DayResults([result(id_, *scores) for id_, *scores, _ in entries], scale)  # type: ignore[arg-type]
                 for day, entries, scale in queries.snapshots(board.name)
             }
-            family[board.name] = Timeline(board, days)
+            family[board.name] = BoardResults(board, days)
     return family
 
 
 def tables_of(written: Family, dated: bool) -> dict[str, list[rows.Table]]:
     tables = {
         name: [
-            rows.clean(replace(part, has_every_day=False), max(timeline.days))
-            for part in parts_of(timeline, dated)
+            rows.clean(replace(part, has_every_day=False), max(board_results.days))
+            for part in parts_of(board_results, dated)
         ]
-        for name, timeline in written.items()
+        for name, board_results in written.items()
     }
     for problem in (note for own in tables.values() for table in own for note in table.skipped):
         limits = f"Dates start in {rows.EARLIEST.year}, and scores end at {MAX_NUMBER:g}."

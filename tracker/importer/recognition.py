@@ -1,4 +1,4 @@
-"""What the catalog makes of the names in an import."""
+"""Looks up an import's model names in the catalog."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,7 +7,7 @@ from tracker.catalog import entrants
 from tracker.catalog.catalog import Catalog
 from tracker.catalog.names import is_moving_alias
 from tracker.domain import Board, Listing, Model, Side, Snapshot
-from tracker.importer.records import Result, Results, Timeline
+from tracker.importer.records import BoardResults, Result, Results
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class Recognition:
     known: list[str]
     unknown: list[str]
     unclassed: list[str]
-    aliases: dict[str, str]  # each moving alias, with what it meant then, if that is known
-    contested: dict[str, Model]  # by name: those whose label the catalog contradicts
-    lacking: list[Side]  # on the board's newest day, which so has no reading
+    aliases: dict[str, str]  # each moving alias, and the model that it meant on its date, or ""
+    contested: dict[str, Model]  # by name: the models whose label the catalog contradicts
+    lacking: list[Side]  # sides with no model on the newest day, which then has no reading
 
 
-def recognise(results: Results, board: Timeline, catalog: Catalog) -> Recognition:
+def recognise(results: Results, board: BoardResults, catalog: Catalog) -> Recognition:
     day = max(board.days)
     classed = _classed(results.rows, day, board.board, catalog)
     known = {listing.name for listing, model in classed if catalog.knows(model.key)}
@@ -44,7 +44,7 @@ def recognise(results: Results, board: Timeline, catalog: Catalog) -> Recognitio
 def _classed(
     rows: list[Result], day: date, board: Board, catalog: Catalog
 ) -> list[tuple[Listing, Model]]:
-    """As a reading will class them."""
+    """Pairs each listing in `rows` with its model, classed as open or closed as in a reading."""
     ids: dict[Listing, int] = {}
     snapshots: dict[date, Snapshot] = {}
     for row in rows:

@@ -1,4 +1,4 @@
-"""What the user can tell the reader, and what the reader found."""
+"""The importer's records: the user's options, and results by file, by day and by board."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -11,11 +11,11 @@ from tracker.settings import ReadOptions
 
 
 class NoResultsError(InputError):
-    """The file is about something else, so a folder may hold it."""
+    """The file holds no table of results. In a folder, such a file is skipped."""
 
 
 class Options(ReadOptions):
-    """With the two flags that only `import` has. Error messages cite each option as its flag."""
+    """The read options and the two that only `import` has. Errors name each option by its flag."""
 
     add: bool = False
     on: date | None = None
@@ -38,7 +38,7 @@ class Result:
 
     @property
     def entry(self) -> tuple[str, str]:
-        """What a later result must share to take this one's place."""
+        """The model and variant, ignoring case. A later result with the same pair replaces this."""
         return self.model.casefold(), self.variant.casefold()
 
     @property
@@ -47,34 +47,34 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Measure:
-    """What one task's scores are."""
+class Scoring:
+    """How one task is scored."""
 
     name: str  # a column's header, or a tool's metric
     percent: bool = False
-    lower_is_better: bool | None = False  # None: it sounds so, and the user must say
-    part_of: str = ""  # the task that sums this one up, and stands for it in the mean
+    lower_is_better: bool | None = False  # None: the name suggests it, and the user must confirm
+    part_of: str = ""  # the parent task, which replaces this one in the mean
     setup: str = ""  # such as the number of shots
 
 
 @dataclass(frozen=True)
 class Results:
     rows: list[Result]
-    measures: dict[str, Measure]  # by task; a file with no tasks has the one task ""
+    scorings: dict[str, Scoring]  # by task; a file with no tasks has the one task ""
     columns: dict[str, list[str]] = field(default_factory=dict)  # a table's headers, by role
-    tool: str = ""  # the one that wrote the file
+    tool: str = ""  # the evaluation tool that wrote the file, if any
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
-class Standing(NamedTuple):
-    """A board on one day."""
+class DayResults(NamedTuple):
+    """A board's results on one day."""
 
     rows: list[Result]
-    scale: str = ""  # a tool's metric, or which tasks a mean is of
+    scale: str = ""  # a tool's metric, or a hash of the tasks in a mean
 
     def counted(self) -> dict[tuple[str, str], Result]:
-        """Of several rows for one entry, the lower median, as in a reading."""
+        """Returns each entry's row: the lower median if it has several, as in a reading."""
         entries = defaultdict(list)
         for row in sorted(self.rows, key=lambda row: row.score):
             entries[row.entry].append(row)
@@ -82,16 +82,18 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Timeline:
+class BoardResults:
+    """A board and its results on each day."""
+
     board: Board
-    days: dict[date, Standing]
+    days: dict[date, DayResults]
 
-    def on(self, day: date) -> Standing:
+    def on(self, day: date) -> DayResults:
         newest = max((earlier for earlier in self.days if earlier <= day), default=day)
-        return self.days.get(newest, Standing([]))
+        return self.days.get(newest, DayResults([]))
 
-    def over(self, older: "Timeline | None") -> "Timeline":
-        return Timeline(self.board, older.days | self.days) if older else self
+    def over(self, older: "BoardResults | None") -> "BoardResults":
+        return BoardResults(self.board, older.days | self.days) if older else self
 
 
 def are_fractions(rows: list[Result]) -> bool:

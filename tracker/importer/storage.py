@@ -12,7 +12,7 @@ from tracker.errors import BusyError, TrackerError
 from tracker.figures.dataset import opened
 from tracker.importer import means
 from tracker.importer.plan import Plan, stored_family, tables_of
-from tracker.importer.records import Timeline
+from tracker.importer.records import BoardResults
 from tracker.ingest import rows
 from tracker.ingest.loading import load
 from tracker.settings import Settings
@@ -23,7 +23,8 @@ from tracker.text import one_line
 
 
 def store(settings: Settings, plan: Plan) -> bool:
-    """Returns whether anything was new. The caller holds the lock, as the plan did not."""
+    """Writes a plan, and returns whether anything was new. The caller must hold the write lock."""
+    # The plan was made without the lock, so the store may have changed since.
     with opened(settings, private=True) as data:
         if stored_family(data.queries, data.boards, plan.name) != plan.stored:
             raise BusyError(f"Another import has just changed {plan.name}. Run this one again.")
@@ -36,8 +37,8 @@ def store(settings: Settings, plan: Plan) -> bool:
     origin = _Origin(url, digest.hexdigest())
     with database.writing(settings.database) as engine, Session(engine) as session:
         news = [
-            _write(session, settings, timeline, plan.stored.get(name), plan.tables[name], origin)
-            for name, timeline in plan.written.items()
+            _write(session, settings, new, plan.stored.get(name), plan.tables[name], origin)
+            for name, new in plan.written.items()
         ]
         session.commit()
     return any(news)
@@ -51,13 +52,13 @@ class _Origin(NamedTuple):
 def _write(
     session: Session,
     settings: Settings,
-    new: Timeline,
-    old: Timeline | None,
+    new: BoardResults,
+    old: BoardResults | None,
     tables: list[rows.Table],
     origin: _Origin,
 ) -> bool:
     source, name = local.SOURCE.name, new.board.name
-    if not any(standing.rows for standing in new.over(old).days.values()):
+    if not any(day_results.rows for day_results in new.over(old).days.values()):
         return _remove(session, name)
     file = ledger.files(session, source).get(name) or File(source=source, name=name)
     session.add(file)
@@ -85,14 +86,14 @@ def _remove(session: Session, name: str) -> bool:
 
 
 def remove(settings: Settings, name: str) -> list[str]:
-    """Removes a board with its task boards, or one task and its part in the mean."""
+    """Removes a board with its task boards, or removes one task and recomputes the mean."""
     whole = "/".join(name.split("/")[:2])
     with opened(settings, private=True) as data:
         family = stored_family(data.queries, data.boards, whole)
     gone = [other for other in family if name in (whole, other)]
     if not gone:
         raise TrackerError(f"No board {name} is stored. `gaptracker boards` lists them all.")
-    tasks = [timeline for other, timeline in family.items() if other not in (whole, *gone)]
+    tasks = [task for other, task in family.items() if other not in (whole, *gone)]
     with database.writing(settings.database) as engine, Session(engine) as session:
         for other in dict.fromkeys([*gone, whole]):
             _remove(session, other)

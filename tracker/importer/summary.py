@@ -1,4 +1,4 @@
-"""What `import` says of a plan."""
+"""The summary of a plan that `import` prints."""
 
 import json
 from collections import Counter
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from datetime import date
 
 from tracker.importer.plan import Plan
-from tracker.importer.readers.cells import listing
-from tracker.importer.records import Result, Standing, Timeline
+from tracker.importer.readers.cells import comma_list
+from tracker.importer.records import BoardResults, DayResults, Result
 
 MOST_BOARDS = 12
 MOST_NAMES = 100
@@ -22,11 +22,13 @@ def lines(plan: Plan, adds: bool) -> Iterator[str]:
         files = f" from {_count(len(plan.files), f'{results.tool} file'.strip())}"
     yield f"Read {_count(len(results.rows), 'row')} of {models}{files}, for {when}."
     if results.tool:
-        metrics = dict.fromkeys(repr(measure.name) for measure in results.measures.values())
-        yield f"Scored by {listing(metrics)}; --score-column chooses another metric."
+        metrics = dict.fromkeys(repr(scoring.name) for scoring in results.scorings.values())
+        yield f"Scored by {comma_list(metrics)}; --score-column chooses another metric."
     else:
         roles = (
-            f"{role} = {listing(map(repr, used))}" for role, used in results.columns.items() if used
+            f"{role} = {comma_list(map(repr, used))}"
+            for role, used in results.columns.items()
+            if used
         )
         yield f"Columns: {', '.join(roles)}"
     board = plan.written[plan.name].board
@@ -35,7 +37,7 @@ def lines(plan: Plan, adds: bool) -> Iterator[str]:
     yield from (f"Note: {note}" for note in results.notes)
     yield from (f"Warning: {warning}" for warning in results.warnings)
     if repeated := _repeated(plan):
-        yield f"Listed more than once on a day, so the lower median counts: {listing(repeated)}."
+        yield f"Listed more than once on a day, so the lower median counts: {comma_list(repeated)}."
     yield from _names(plan)
     yield from _boards(plan, adds)
     yield from _no_reading(plan)
@@ -60,9 +62,9 @@ def _repeated(plan: Plan) -> list[str]:
     return sorted(
         {
             title
-            for timeline in plan.written.values()
-            for standing in timeline.days.values()
-            for title, count in Counter(row.title for row in standing.rows).items()
+            for board_results in plan.written.values()
+            for day_results in board_results.days.values()
+            for title, count in Counter(row.title for row in day_results.rows).items()
             if count > 1
         }
     )
@@ -79,7 +81,7 @@ def _names(plan: Plan) -> Iterator[str]:
         )
         yield f"Warning: {name} is a moving alias, whose model changes; {outcome}."
     if names.unclassed:
-        yield f"Could not class as open or closed: {listing(names.unclassed, MOST_NAMES)}."
+        yield f"Could not class as open or closed: {comma_list(names.unclassed, MOST_NAMES)}."
         yield "Add an `open` column to the file, or entries to catalog.toml."
     if unknown := [name for name in names.unknown if name not in names.aliases]:
         yield "To make the rest known, paste these lines into catalog.toml and fill them in."
@@ -106,13 +108,15 @@ def _boards(plan: Plan, adds: bool) -> Iterator[str]:
         yield f"There are {len(said) - 1} task boards in all; `gaptracker boards` lists them."
 
 
-def _changes(new: Timeline, old: Timeline | None, carries_over: bool) -> dict[str, list[str]]:
-    """Compares each day with its stored results or, if scores carry over, with those in force."""
+def _changes(
+    new: BoardResults, old: BoardResults | None, carries_over: bool
+) -> dict[str, list[str]]:
+    """Compares each day with its stored results or, if scores carry over, the latest before it."""
     added, changed, dropped = [], [], []
-    for day, standing in new.days.items():
-        compared = old and (day in old.days or (carries_over and standing.rows))
-        held = old.on(day) if old and compared else Standing([])
-        before, after = held.counted(), standing.counted()
+    for day, day_results in new.days.items():
+        compared = old and (day in old.days or (carries_over and day_results.rows))
+        held = old.on(day) if old and compared else DayResults([])
+        before, after = held.counted(), day_results.counted()
         added += [row.title for entry, row in after.items() if entry not in before]
         dropped += [row.title for entry, row in before.items() if entry not in after]
         changed += [
@@ -126,7 +130,7 @@ def _changes(new: Timeline, old: Timeline | None, carries_over: bool) -> dict[st
 
 
 def _some(titles: list[str]) -> str:
-    return f"{len(titles):,} ({listing(dict.fromkeys(titles), 5)})" if titles else "0"
+    return f"{len(titles):,} ({comma_list(dict.fromkeys(titles), 5)})" if titles else "0"
 
 
 def _facts(row: Result) -> tuple[object, ...]:

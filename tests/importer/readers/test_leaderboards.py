@@ -91,7 +91,7 @@ def test_fractions_among_percentages_are_named(read):
 
 @pytest.mark.parametrize(("header", "lower"), [("failure_rate", None), ("Time horizon ↑", False)])
 def test_direction(read, header, lower):
-    assert read(f"model,{header}\nA,5").measures[""].lower_is_better is lower
+    assert read(f"model,{header}\nA,5").scorings[""].lower_is_better is lower
 
 
 def test_a_strict_filter_that_fails_a_model_is_pointed_out(read):

@@ -80,7 +80,7 @@ def test_workbook_cells_keep_their_types(read, xlsx):
             ],
         )
     )
-    assert results.measures[""].percent
+    assert results.scorings[""].percent
     assert results.rows == [
         Result("A", 71.5, date(2026, 3, 5), "2026-01-01", "open"),
         Result("B", 7, date(2026, 3, 5), "2026-01", "closed"),

@@ -44,9 +44,9 @@ def test_the_decimal_mark(read, refusal):
 
 
 def test_percentages(read, refusal):
-    assert read(column("score", "5%")).measures[""].percent
-    assert read("model,Score (%)\nA,5").measures[""].percent
-    assert not read(column("score", "5")).measures[""].percent
+    assert read(column("score", "5%")).scorings[""].percent
+    assert read("model,Score (%)\nA,5").scorings[""].percent
+    assert not read(column("score", "5")).scorings[""].percent
     assert "fraction" in refusal(column("score", "71.5%", "0.68"))
 
 
@@ -156,7 +156,7 @@ def test_columns_are_told_from_the_header(read, text, score, lower):
     results = read(text)
     assert results.rows == [Result("A", 5)]
     assert results.columns["score"] == [score]
-    assert (results.measures[""].lower_is_better is None) == lower
+    assert (results.scorings[""].lower_is_better is None) == lower
 
 
 def test_columns_that_need_a_flag(read, refusal):

@@ -1,4 +1,4 @@
-"""A cell's text and place, and how a column settles a cell that can be read in two ways."""
+"""Table cells: cleaning their text, quoting it in messages, and resolving ambiguous values."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ TICKS = {
 
 
 class Exact(str):
-    """A number that the file itself typed as one, so that its point is a decimal point."""
+    """The text of a value that the file stores as a number, so its point is a decimal point."""
 
 
 class Cell(NamedTuple):
@@ -49,7 +49,7 @@ class Cell(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """Drop markup, what cannot be seen, and the ="..." that keeps text from being converted."""
+    """Strips markup, invisible characters, and the ="..." that spreadsheets put around text."""
     if isinstance(text, Exact):
         return text
     if len(text) < 2000 and MARKUP.search(text := text.strip()):
@@ -59,18 +59,18 @@ def tidy(text: str) -> str:
 
 
 def tick(text: str) -> bool | None:
-    """Yes or no. A tick in brackets is a yes with conditions."""
+    """Reads a yes or a no, or returns None. A tick in brackets (a qualified yes) counts as yes."""
     return TICKS.get(text.casefold().strip("()[]* "))
 
 
-def listing(items: Iterable[object], most: int = 12) -> str:
+def comma_list(items: Iterable[object], most: int = 12) -> str:
     texts = [str(item) for item in items]
     return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if texts[most:] else "")
 
 
 def quote(*texts: str) -> str:
     """The user's text, made safe and short enough for a one-line message."""
-    return listing(repr(text if len(text) <= 60 else text[:57] + "...") for text in texts)
+    return comma_list(repr(text if len(text) <= 60 else text[:57] + "...") for text in texts)
 
 
 def settle(
@@ -82,7 +82,7 @@ def settle(
     usual: set[str],
     invalid: str,
 ) -> dict[Cell, T]:
-    """Read the cells that are not missing; `readings` gives a text's value under each convention.
+    """Parses the non-missing cells; `readings` gives a text's value under each convention.
 
     The user's `chosen` convention decides, then those that fit every cell, then the `usual` ones.
     """

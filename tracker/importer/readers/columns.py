@@ -1,4 +1,4 @@
-"""Tells from the header which column plays which role."""
+"""Finds each column's role (model, score, date and so on) from the header."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tracker.errors import InputError
 from tracker.importer.readers import numbers
 from tracker.importer.readers.cells import MISSING, quote, tick, tidy
-from tracker.importer.readers.grid import Row
+from tracker.importer.readers.grid import GridRow
 from tracker.importer.records import Options
 
 BOUND = r"((score|rating|elo|ci|conf|95) ?)*({})( (bound|limit|ci|95|score))*"
@@ -50,14 +50,8 @@ HEADERS = {  # each role's usual headers as `words` gives them, the surest first
         r"|(task|test) (id|no|index)|id|qid|q|idx|input",
     ),
 }
-SEVERAL = (
-    "ignore",
-    "variant",
-    "task",
-    "metric",
-    "topic",
-    "question",
-)  # roles that columns can share
+# The roles that more than one column can have.
+SEVERAL = ("ignore", "variant", "task", "metric", "topic", "question")
 INTERVAL = ("low", "high", "margin", "stderr")
 SCORE_LIKE = re.compile(r"\b(score|accuracy|acc|elo|rating|result|value|points)\b")
 OUTCOME = re.compile(r"(is )?(correct|pass(ed)?|success|solved|resolved)")
@@ -83,7 +77,7 @@ def words(header: str) -> str:
 
 
 def direction(name: str) -> bool | None:
-    """As `Measure.lower_is_better` takes it."""
+    """Returns `Scoring.lower_is_better` for a name: None if lower sounds better, else False."""
     return None if LOWER_IS_BETTER.search(words(name)) and "↑" not in name else False
 
 
@@ -129,7 +123,7 @@ def rate_header(cells: list[str], options: Options) -> int:
 @dataclass
 class Columns:
     header: list[str]
-    body: list[Row]
+    body: list[GridRow]
     roles: dict[str, list[int]]
 
     @property
@@ -168,17 +162,17 @@ class Columns:
             raise InputError(f"{cause}; choose from {choices} with --{role}-column")
 
     def last_score(self) -> int:
-        """A row that ends before this column may have its scores in the wrong places."""
+        """The last column that may hold a score. A row that ends sooner may be misaligned."""
         unused = [i for i, text in enumerate(self.free) if not NEVER_SCORE.fullmatch(words(text))]
         return max(self.roles["score"] + [place for place in unused if self.numeric(place)])
 
     def stderr_of(self, score: int) -> int | None:
-        """As `acc_stderr` stands to `acc`."""
+        """Finds the column of a score's standard error, such as `acc_stderr` for `acc`."""
         own = re.compile(rf"(?i){re.escape(self.header[score])}[ _.(-]+{STDERR}\)?")
         return next((place for place, text in enumerate(self.free) if own.fullmatch(text)), None)
 
 
-def find_columns(header: list[str], body: list[Row], options: Options) -> Columns:
+def find_columns(header: list[str], body: list[GridRow], options: Options) -> Columns:
     columns = Columns(header, body, {})
     roles = columns.roles
     for role in HEADERS:
@@ -191,7 +185,7 @@ def find_columns(header: list[str], body: list[Row], options: Options) -> Column
         if role in ("margin", "stderr"):
             bounded = roles.keys() & set(INTERVAL)
             found = [] if bounded else [place for place in found if columns.numeric(place)]
-        if role in ("low", "high") and "medium" in map(words, header):  # these are efforts
+        if role in ("low", "high") and "medium" in map(words, header):  # reasoning efforts
             found = []
         if role in ("task", "metric", "topic"):  # in a wide table, "Language" may head scores
             found = [place for place in found if not columns.numeric(place)]
@@ -207,7 +201,7 @@ def find_columns(header: list[str], body: list[Row], options: Options) -> Column
 
 
 def _find_model(columns: Columns) -> None:
-    """A first column with no header, as pandas and R write it, or else the only text."""
+    """Takes as the model an unnamed first column (from pandas or R), or the only text column."""
     roles = columns.roles
     places = [place for place, text in enumerate(columns.free) if text]
     places += [place for role in SEVERAL if role != "ignore" for place in roles.get(role, ())]

@@ -1,4 +1,4 @@
-"""Dates in their usual spellings, as YYYY-MM-DD or, where there is no day, YYYY-MM."""
+"""Parses the usual date formats into YYYY-MM-DD or, where there is no day, YYYY-MM."""
 
 import re
 from contextlib import suppress
@@ -9,7 +9,7 @@ from tracker.importer.readers.cells import Cell, settle
 ORDERS = {"dmy": "%d %m %Y", "mdy": "%m %d %Y", "ymd": "%Y %m %d"}
 PLAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y")
 MONTHS = ("%Y %m", "%m %Y", "%b %Y", "%Y %b")
-COUNTS = {  # dates kept as a count: its pattern, its day zero and its units in a day
+COUNTS = {  # spreadsheet serials and Unix times: the pattern, day zero and units per day
     r"([2-6]\d{4})(?:[.,]\d+)?": (date(1899, 12, 30), 1),
     r"(1\d{9})(?:\.\d+)?": (date(1970, 1, 1), 86_400),
     r"(1\d{12})": (date(1970, 1, 1), 86_400_000),
@@ -47,7 +47,7 @@ def _parse(text: str, form: str) -> str | None:
 
 
 def time_of(text: str) -> str:
-    """The time that follows a date, as text that sorts."""
+    """Returns the time of day in `text` in a form that sorts, such as T14:05, or "" if none."""
     found = re.search(r"(?i)(\d\d?):(\d\d(?::\d\d)?)[.\d]* ?([ap]m)?", text)
     if not found:
         return ""

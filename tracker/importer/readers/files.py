@@ -1,4 +1,4 @@
-"""Tells from its content what a file is, and hands it to that kind's reader."""
+"""Detects a file's format from its content, and calls that format's reader."""
 
 import json
 import re
@@ -31,7 +31,7 @@ YAML_LINE = re.compile(r"\s|- |-$|---|[^,;|\t]+:( |$)")
 
 
 def read(file: IO[bytes], name: str, options: Options, today: date) -> Results:
-    """Raises an InputError that names the cell and the fix. `file` must be able to seek."""
+    """Parses a seekable file, or raises an InputError that names the bad cell and the fix."""
     start = file.read(100)
     size = file.seek(0, 2)
     file.seek(0)
@@ -80,7 +80,7 @@ def _text(data: bytes, encoding: str | None) -> str:
 
 
 def _json(text: str) -> Any:
-    """JSON Lines, which is one document after another, comes as a list."""
+    """Parses JSON. Several documents in a row, as in JSON Lines, are returned as a list."""
     decoder, content = json.JSONDecoder(), re.compile(r"\S")
     documents, end = [], 0
     try:
@@ -116,7 +116,7 @@ def _of_tool(document: Any, name: str, options: Options) -> Results | None:
 
 
 def _zip(file: IO[bytes], size: int, name: str, options: Options, today: date) -> Results:
-    """An Inspect log, of which only the header is unpacked, or a workbook."""
+    """Reads a zip as an Inspect log, unpacking only its header, or else as an xlsx workbook."""
     try:
         with zipfile.ZipFile(file) as archive:
             sizes = {member.filename: member.file_size for member in archive.infolist()}

@@ -10,9 +10,9 @@ from datetime import date
 from pathlib import Path
 
 from tracker.errors import InputError
-from tracker.importer.readers.cells import listing, quote
+from tracker.importer.readers.cells import comma_list, quote
 from tracker.importer.readers.files import MAX_LOG_BYTES, read
-from tracker.importer.records import Measure, NoResultsError, Options, Results, are_fractions
+from tracker.importer.records import NoResultsError, Options, Results, Scoring, are_fractions
 
 STDIN = Path("-")
 MAX_FILES = 5000
@@ -24,13 +24,13 @@ Files = dict[Path, Results]
 
 
 def gather(paths: Sequence[Path], options: Options, today: date) -> tuple[Results, list[Path]]:
-    """All the results as one, and the files that gave them."""
+    """Returns the merged results of `paths`, and the files that they came from."""
     files: Files = {}
     notes: list[str] = []
     warnings: list[str] = []
     wanted = [path for path in paths if not BESIDE.fullmatch(path.name)] or paths
     if beside := [path.name for path in paths if path not in wanted]:
-        notes.append(f"passed over what a tool writes beside its results: {listing(beside, 5)}")
+        notes.append(f"passed over what a tool writes beside its results: {comma_list(beside, 5)}")
     for path in wanted:
         if path != STDIN and path.is_dir():
             files |= _folder(path, options, today, notes, warnings)
@@ -58,7 +58,7 @@ def _file(path: Path, options: Options, today: date) -> Results:
 def _folder(
     folder: Path, options: Options, today: date, notes: list[str], warnings: list[str]
 ) -> Files:
-    """A tool's files where there are any, and otherwise the tables."""
+    """Reads the evaluation tools' files in a folder or, if there are none, its tables."""
     paths = sorted(
         path
         for path in folder.rglob("*")
@@ -80,33 +80,33 @@ def _folder(
     if refused and not of_tools:
         raise next(iter(refused.values()))
     if not (files := of_tools or files):
-        raise InputError(f"{folder} holds no results in any {listing(SUFFIXES)} file.")
+        raise InputError(f"{folder} holds no results in any {comma_list(SUFFIXES)} file.")
     warnings += [f"left out {error}" for error in refused.values()]
     if passed := [path.name for path in paths if path not in files and path not in refused]:
         why = "are no tool's results" if of_tools else "hold no results"
-        notes.append(f"passed over files that {why}: {listing(passed, 5)}")
+        notes.append(f"passed over files that {why}: {comma_list(passed, 5)}")
     return files
 
 
 def _joined(files: Files, notes: list[str], warnings: list[str]) -> Results:
-    measures: dict[str, Measure] = {}
+    scorings: dict[str, Scoring] = {}
     columns: dict[str, list[str]] = {}
     setups = defaultdict(set)
     (first_path, first), *others = files.items()
     for path, results in files.items():
-        if (bool(results.tool), "" in results.measures) != (bool(first.tool), "" in first.measures):
+        if (bool(results.tool), "" in results.scorings) != (bool(first.tool), "" in first.scorings):
             raise InputError(
                 f"{first_path} and {path} are of different kinds; import them in turn."
             )
-        for task, measure in results.measures.items():
-            known = measures.setdefault(task, measure)
-            if known.name != measure.name and results.tool:
+        for task, scoring in results.scorings.items():
+            known = scorings.setdefault(task, scoring)
+            if known.name != scoring.name and results.tool:
                 raise InputError(
-                    f"{path} scores {task or 'its tests'} by {quote(measure.name)}, and another "
+                    f"{path} scores {task or 'its tests'} by {quote(scoring.name)}, and another "
                     f"file by {quote(known.name)}; choose one with --score-column."
                 )
-            measures[task] = replace(known, percent=known.percent or measure.percent)
-            setups[task].add(measure.setup)
+            scorings[task] = replace(known, percent=known.percent or scoring.percent)
+            setups[task].add(scoring.setup)
         for role, headers in results.columns.items():
             columns[role] = list(dict.fromkeys(columns.get(role, []) + headers))
         notes += [f"{path.name}: {n}" if others and not results.tool else n for n in results.notes]
@@ -114,19 +114,19 @@ def _joined(files: Files, notes: list[str], warnings: list[str]) -> Results:
     if not first.tool:
         _refuse_unlike_tables(files)
     if unlike := [f"{t} ({', '.join(sorted(s))})".strip() for t, s in setups.items() if len(s) > 1]:
-        warnings.append(f"the runs were not set up alike: {listing(unlike, 5)}")
+        warnings.append(f"the runs were not set up alike: {comma_list(unlike, 5)}")
     return Results(
         rows=[row for results in files.values() for row in results.rows],
-        measures=measures,
+        scorings=scorings,
         columns=columns,
-        tool=listing(dict.fromkeys(results.tool for results in files.values())),
+        tool=comma_list(dict.fromkeys(results.tool for results in files.values())),
         notes=list(dict.fromkeys(notes)),
         warnings=list(dict.fromkeys(warnings)),
     )
 
 
 def _refuse_unlike_tables(files: Files) -> None:
-    """Tables join only as pieces of one: on one scale, and each with rows of its own."""
+    """Refuses tables that are on different scales, or that give one entry different scores."""
     seen: dict[object, tuple[Path, float]] = {}
     fractions = [path for path, results in files.items() if are_fractions(results.rows)]
     for path, results in files.items():

@@ -1,4 +1,4 @@
-"""Cuts a workbook, a document or text into rows of text."""
+"""Splits a workbook, a JSON or YAML document, or plain text into rows of text cells."""
 
 import csv
 import io
@@ -23,19 +23,19 @@ MARKDOWN_TABLE = re.compile(r"(?m)^(?=.*\|).*\n(?=.*\|)(?=.*-)[-|:+ ]+$(\n(?=.*\
 HeaderRating = Callable[[list[str]], int]  # zero for a row that is no header
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     number: int  # as the user sees it
     cells: list[str]
 
 
 class Grid(NamedTuple):
-    rows: list[Row]  # without the empty ones
-    unit: str  # what their numbers count
+    rows: list[GridRow]  # without the empty ones
+    unit: str  # what messages call a row: "line", "row" or "record"
     separator: str = ""
 
 
-def _collect(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
-    kept: list[Row] = []
+def _collect(rows: Iterable[tuple[int, list[str]]]) -> list[GridRow]:
+    kept: list[GridRow] = []
     seen = 0
     for number, cells in rows:
         seen += len(cells)
@@ -43,16 +43,16 @@ def _collect(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
             limit = f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells"
             raise InputError(f"the file is over the limit of {limit}; split it")
         if any(cells := [cell and tidy(cell) for cell in cells]):
-            kept.append(Row(number, cells))
+            kept.append(GridRow(number, cells))
     return kept
 
 
-def _best(rows: Iterable[Row], rate: HeaderRating) -> int:
+def _best(rows: Iterable[GridRow], rate: HeaderRating) -> int:
     return max((rate(row.cells) for row in islice(rows, HEADER_WITHIN)), default=0)
 
 
 def _choose(tables: Mapping[str, Any], likely: list[str], wanted: str | None) -> Any:
-    """One of a file's sheets, Markdown tables or arrays."""
+    """Picks the `wanted` sheet, Markdown table or array, or else the only `likely` one."""
     found = (
         [t for t in tables if tidy(t).casefold() == tidy(wanted).casefold()] if wanted else likely
     )
@@ -63,7 +63,7 @@ def _choose(tables: Mapping[str, Any], likely: list[str], wanted: str | None) ->
 
 
 def of_text(text: str, sheet: str | None, rate: HeaderRating) -> Grid:
-    """Of the ways to cut it, the one in which `rate` sees a header."""
+    """Splits Markdown or delimited text, choosing the table or separator that yields a header."""
     tables = {str(n): _markdown(t) for n, t in enumerate(MARKDOWN_TABLE.finditer(text), 1)}
     if likely := [number for number, rows in tables.items() if _best(rows, rate)]:
         return Grid(_choose(tables, likely, sheet), "line", "|")
@@ -77,7 +77,7 @@ def of_text(text: str, sheet: str | None, rate: HeaderRating) -> Grid:
     return Grid(_collect(_split(text, separator, strict=True)), "line", separator)
 
 
-def _markdown(table: re.Match[str]) -> list[Row]:
+def _markdown(table: re.Match[str]) -> list[GridRow]:
     lines = enumerate(
         INVISIBLE.sub("", table[0]).split("\n"), table.string.count("\n", 0, table.start()) + 1
     )
@@ -88,14 +88,14 @@ def _markdown(table: re.Match[str]) -> list[Row]:
     )
 
 
-def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+def _split(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:
     # Strictness stops a stray quote from swallowing rows, but would also refuse padding.
     lines = io.StringIO(re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
-            yield Row(line, cells)
+            yield GridRow(line, cells)
             line = reader.line_num + 1
     except csv.Error:
         problem = "a quote is unmatched or a cell is far too long"
@@ -103,7 +103,7 @@ def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
 
 
 def of_document(document: Any, sheet: str | None) -> Grid:
-    """From JSON or YAML. A nested key's header is its path, as in `metrics.acc`."""
+    """Flattens parsed JSON or YAML. A nested key's header is its path, as in `metrics.acc`."""
     records = _records(document, sheet)
     if all(isinstance(record, list) for record in records):
         return Grid(_collect(enumerate(([*map(_text, r)] for r in records), 1)), "record")
@@ -162,10 +162,10 @@ def of_workbook(data: bytes, sheet: str | None, rate: HeaderRating) -> Grid:
         return Grid(_collect(_sheet_rows(_choose(sheets, likely or shown[:1], sheet))), "row")
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
+def _sheet_rows(sheet: Any) -> Iterator[GridRow]:
     sheet.reset_dimensions()  # some programs record a wrong size
     for number, cells in enumerate(islice(sheet.iter_rows(), 2**20), 1):
-        yield Row(number, [_cell_text(cell) for cell in cells])
+        yield GridRow(number, [_cell_text(cell) for cell in cells])
 
 
 def _cell_text(cell: Any) -> str:

@@ -1,4 +1,4 @@
-"""Inspect: a log is one model on one task, as JSON or as a zip (.eval) with that JSON's header."""
+"""Reads Inspect logs. Each has one model on one task, as JSON or as a zip (.eval) of JSON."""
 
 import re
 from typing import Any
@@ -33,7 +33,7 @@ def read(document: Any, name: str, options: Options) -> Results:
         warnings.append(f"{which} had --limit {limit}, so it covers part of the task")
     if document.get("invalidated"):
         warnings.append(f"{which} has samples that were marked invalid")
-    # With other arguments it is another task, and no later run of the same one.
+    # Arguments go in the task's name: other arguments make another task, not a rerun.
     arguments = spec.get("task_args_passed", spec.get("task_args")) or {}
     plain = [f"{k} {v}" for k, v in sorted(arguments.items()) if not isinstance(v, dict | None)]
     given = (spec.get("model_generate_config") or {}) | (dig(document, "plan", "config") or {})
@@ -50,7 +50,7 @@ def read(document: Any, name: str, options: Options) -> Results:
 
 
 def _metrics(outcome: dict[str, Any]) -> list[runs.Metric]:
-    """The task's headline metric first. Where it names none, that is the first of all."""
+    """Returns the metrics in the log's order, but with the headline metric, if any, first."""
     scores = outcome.get("scores") or []
     if not scores and outcome.get("metrics"):  # the first log format had a single scorer
         scores = [{"name": dig(outcome, "scorer", "name"), "metrics": outcome["metrics"]}]
@@ -61,7 +61,7 @@ def _metrics(outcome: dict[str, Any]) -> list[runs.Metric]:
         scorer = "/".join(filter(None, [score.get("name"), score.get("reducer")]))
         keys = [key for key in values if not SPREAD.fullmatch(key)]
         for key in keys:
-            # A scorer's one standard error is that of its mean.
+            # A scorer reports one standard error, which applies only to its mean.
             of_mean = key in ("accuracy", "mean") or len(keys) == 1
             shared = values.get(
                 "stderr", values.get("bootstrap_stderr", values.get("bootstrap_std"))

@@ -1,4 +1,4 @@
-"""lm-evaluation-harness: `results` holds each task's metrics, as `acc` or, from 0.4, `acc,none`."""
+"""Reads lm-evaluation-harness files, with metric keys such as `acc` or, from 0.4, `acc,none`."""
 
 import re
 from pathlib import PurePath
@@ -9,7 +9,7 @@ from tracker.importer.records import Options, Results
 from tracker.sources.formats import dig
 
 NAME = "lm-evaluation-harness"
-# An adapter is named before the model that it was trained on.
+# An adapter's name is preferred to that of its base model.
 MODEL_KEYS = ("peft", "delta", "pretrained", "model", "path", "engine", "model_name")
 VARIANT_KEYS = "revision|reasoning_effort|enable_thinking|load_in_[48]bit|quantization|gguf_file"
 # The metric that stands for a task, where it has several.
@@ -59,14 +59,14 @@ def read(document: Any, name: str, options: Options) -> Results:
         for task in tasks
     }
 
-    # Some versions gave a group of unlike tasks each metric of any of them. None is its score.
+    # Some versions give a group of unlike tasks all their metrics, none of which scores the group.
     names = {task: [metric.name for metric in own] for task, own in metrics.items()}
     for task, group in groups.items():
         if names.get(task) and names.get(group) and names[group][0] not in names[task]:
             metrics[group] = []
 
     def whole(task: str) -> str:
-        """The nearest group above that has a score."""
+        """Returns the nearest enclosing group that has a score, or ""."""
         group = groups.get(task, "")
         return group if not group or metrics.get(group) else whole(group)
 
@@ -116,7 +116,7 @@ def _metrics(document: Any, task: str) -> list[runs.Metric]:
 
 
 def _filters(task: str, metrics: list[runs.Metric]) -> list[str]:
-    """A strict filter can fail a chat model on the form of its answers alone."""
+    """Warns if another filter scores far higher: a strict one can fail answers on format alone."""
     return [
         f"{task} scores {float(first.value):.3g} by {first.name!r}, which counts, and "
         f"{float(other.value):.3g} by {other.name!r}; --score-column chooses"

@@ -1,4 +1,4 @@
-"""Numbers, with either decimal mark."""
+"""Parses numbers written with a decimal point or a decimal comma."""
 
 import re
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ def is_figure(text: str) -> bool:
 
 def read_numbers(cells: Iterable[Cell], decimal: str | None, separator: str) -> dict[Cell, float]:
     cells = list(cells)
-    # Other separators are what spreadsheets write where 1.234 means over a thousand.
+    # Spreadsheets use other separators in locales where 1.234 means 1234.
     plain = separator in ("", ",") and any(
         "." in cell.text and not isinstance(cell.text, Exact) for cell in cells
     )

@@ -1,4 +1,4 @@
-"""promptfoo: a row for each provider, prompt and test. The score is the share of tests passed."""
+"""Reads promptfoo output: a row per provider, prompt and test. The score is the pass rate."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,7 +18,7 @@ OWN_CODE = re.compile(
 
 
 class Column(NamedTuple):
-    """As promptfoo shows its results."""
+    """A provider with a prompt: one column of promptfoo's own results table."""
 
     place: int | None
     provider: str
@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
 
 def _rows(document: Any) -> Any:
-    """From `--output` as JSON or YAML, from its inner summary, or from JSON Lines."""
+    """Finds the rows in an `--output` file (JSON or YAML), its inner summary, or JSON Lines."""
     if isinstance(document, list):
         return document
     return dig(document, "results", "results") or dig(document, "results") or [document]

@@ -1,4 +1,4 @@
-"""Why a table has several rows for one model: variants, tasks, questions, or mere repeats."""
+"""Works out why a table has several rows for one model: variants, tasks, questions or repeats."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import fmean, stdev
 
 from tracker.errors import InputError
-from tracker.importer.readers.cells import listing, quote
+from tracker.importer.readers.cells import comma_list, quote
 from tracker.importer.readers.columns import Columns, words
 from tracker.importer.records import Options, Result
 
@@ -15,7 +15,7 @@ PART_OF_NAME = re.compile(r"(model )?(size|params|parameters|version|revision|ch
 
 
 def explain(columns: Columns, options: Options) -> None:
-    """Settle the roles that depend on the rows. Refuses repeats that an unused column explains."""
+    """Sets the roles that depend on the rows. Refuses repeats that an unused column explains."""
     roles = columns.roles
 
     def distinct(*places: int) -> int:
@@ -66,7 +66,7 @@ def explain(columns: Columns, options: Options) -> None:
 
 
 def _shared(columns: Columns, place: int) -> bool:
-    """Whether models meet the same values, as they do tasks and questions but not row numbers."""
+    """Whether a column's values recur across models, as tasks do and row numbers do not."""
     (model,) = columns.roles["model"]
     pairs = set(zip(columns.texts(model), columns.texts(place), strict=True))
     values = {value for _, value in pairs if value}
@@ -76,7 +76,7 @@ def _shared(columns: Columns, place: int) -> bool:
 
 
 def means(rows: list[Result], notes: list[str]) -> list[Result]:
-    """From a row for each question to one for each model."""
+    """Averages rows that each hold one question into one row per entry, task and day."""
     groups = defaultdict(list)
     for row in rows:
         groups[row.entry, row.task, row.day, row.ran[: len("YYYY-MM-DD")]].append(row)
@@ -93,5 +93,5 @@ def means(rows: list[Result], notes: list[str]) -> list[Result]:
     if len(found) > len({(row.entry, row.task) for row in found}):
         notes.append("each day has its own mean; for one over all, give --ignore-column the dates")
     if uneven := sorted({n for sizes in counts.values() if len(sizes) > 1 for n in sizes}):
-        notes.append(f"the models answered different numbers of questions: {listing(uneven)}")
+        notes.append(f"the models answered different numbers of questions: {comma_list(uneven)}")
     return found

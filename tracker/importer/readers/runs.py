@@ -1,4 +1,4 @@
-"""What the evaluation tools' files share: a task has many metrics, and one is its score."""
+"""Turns any evaluation tool's runs into results, choosing one metric as each task's score."""
 
 import re
 from collections.abc import Sequence
@@ -8,16 +8,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tracker.errors import InputError
-from tracker.importer.readers.cells import listing, quote, tidy
+from tracker.importer.readers.cells import comma_list, quote, tidy
 from tracker.importer.readers.columns import words
 from tracker.importer.readers.numbers import LARGEST
-from tracker.importer.records import Measure, Options, Result, Results
+from tracker.importer.records import Options, Result, Results, Scoring
 
 
 @dataclass(frozen=True)
 class Metric:
     name: str  # in full, such as "exact_match,strict-match"
-    short_names: Sequence[str]  # that --score-column takes too
+    short_names: Sequence[str]  # other names that --score-column accepts
     value: Any
     stderr: Any = None
     lower_is_better: bool | None = False
@@ -38,7 +38,7 @@ class Run:
 
 
 def number(value: Any) -> float | None:
-    """Tools write "N/A", null or NaN where there is none, and some numbers as text."""
+    """Parses a number, which may be text. Returns None for "N/A", null, NaN and the like."""
     with suppress(TypeError, ValueError):
         if abs(float(value)) < LARGEST and not isinstance(value, bool):
             return float(value)
@@ -56,21 +56,21 @@ def moment(value: Any) -> str:
 
 
 def results(tool: str, runs: Sequence[Run], options: Options, warnings: list[str]) -> Results:
-    rows, measures, lacking = [], {}, []
+    rows, scorings, lacking = [], {}, []
     for run in runs:
         chosen = _chosen([m for m in run.metrics if number(m.value) is not None], options)
         if not chosen:
             lacking.append(run.task or run.model)
         for metric in chosen:
             task = tidy(run.task)
-            measure = Measure(metric.name, False, metric.lower_is_better, run.part_of, run.setup)
+            scoring = Scoring(metric.name, False, metric.lower_is_better, run.part_of, run.setup)
             if metric is not chosen[0]:  # a board of its own, outside the mean
                 if task:
-                    measure = replace(measure, part_of=task)
+                    scoring = replace(scoring, part_of=task)
                 task = f"{task} {metric.name}".strip()
             elif not task and chosen[1:]:
                 task = metric.name
-            measures[task] = measure
+            scorings[task] = scoring
             stderr = number(metric.stderr)
             rows.append(
                 Result(
@@ -90,8 +90,8 @@ def results(tool: str, runs: Sequence[Run], options: Options, warnings: list[str
         )
         choice = [f"choose from {quote(*names)} with --score-column"] if names else warnings
         raise InputError("; ".join([f"this {tool} file has no {wanted}", *choice]))
-    notes = [f"left out, as they have no {wanted}: {listing(lacking, 5)}"] if lacking else []
-    return Results(rows, measures, tool=tool, notes=notes, warnings=warnings)
+    notes = [f"left out, as they have no {wanted}: {comma_list(lacking, 5)}"] if lacking else []
+    return Results(rows, scorings, tool=tool, notes=notes, warnings=warnings)
 
 
 def _chosen(metrics: list[Metric], options: Options) -> list[Metric]:
@@ -105,7 +105,7 @@ def _chosen(metrics: list[Metric], options: Options) -> list[Metric]:
 
 
 def settings(given: dict[str, Any], keys: str) -> list[str]:
-    """The settings that make a variant of a model: an effort by itself, any other with its key."""
+    """Lists the settings that name a variant, as key=value; an effort or revision has no key."""
     return [
         str(value) if re.search("effort|revision", key) else f"{key}={value}"
         for key, value in given.items()

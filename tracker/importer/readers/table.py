@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from tracker.errors import InputError
 from tracker.importer.readers import numbers, repeats
-from tracker.importer.readers.cells import Cell, Exact, listing, quote, tick
+from tracker.importer.readers.cells import Cell, Exact, comma_list, quote, tick
 from tracker.importer.readers.columns import (
     HEADERS,
     INTERVAL,
@@ -19,8 +19,8 @@ from tracker.importer.readers.columns import (
     words,
 )
 from tracker.importer.readers.dates import read_dates, time_of
-from tracker.importer.readers.grid import HEADER_WITHIN, MAX_ROWS, Grid, Row
-from tracker.importer.records import Measure, NoResultsError, Options, Result, Results
+from tracker.importer.readers.grid import HEADER_WITHIN, MAX_ROWS, Grid, GridRow
+from tracker.importer.records import NoResultsError, Options, Result, Results, Scoring
 
 MAX_NAME_LENGTH = 300
 LABELS = {
@@ -104,15 +104,15 @@ def read_table(grid: Grid, options: Options, today: date) -> Results:
     rows = [result(record) for record in records]
     if "question" in used:
         rows = repeats.means(rows, notes)
-    return Results(rows, _measures(records, values), used, notes=notes, warnings=_mixed(rows))
+    return Results(rows, _scorings(records, values), used, notes=notes, warnings=_mixed(rows))
 
 
 def _mixed(rows: list[Result]) -> list[str]:
-    """Where a task's scores are each under 1 or over 10, they may be in two units."""
+    """Warns of mixed units where a task's scores are all either under 1 or over 10."""
     spread = {row.task for row in rows if row.score < 0 or 1 < row.score <= 10}
     large = {row.task for row in rows if row.score > 10} - spread
     small = dict.fromkeys(row.title for row in rows if row.task in large and 0 < row.score < 1)
-    return [f"these may have fractions among percentages: {listing(small)}"] if small else []
+    return [f"these may have fractions among percentages: {comma_list(small)}"] if small else []
 
 
 def _meaning_of_dates(records: list[Record], days: dict[Cell, str], options: Options) -> str:
@@ -123,16 +123,16 @@ def _meaning_of_dates(records: list[Record], days: dict[Cell, str], options: Opt
     return options.dates or ("unclear" if one_each and not options.date_column else "snapshots")
 
 
-def _measures(records: list[Record], values: dict[Cell, float]) -> dict[str, Measure]:
+def _scorings(records: list[Record], values: dict[Cell, float]) -> dict[str, Scoring]:
     tasks = defaultdict(list)
     for record in records:
         tasks[record["task"].text].append(record)
-    measures = {}
+    scorings = {}
     for task, own in tasks.items():
         scores = [record["score"] for record in own]
         name = own[0]["metric"].text or scores[0].column
-        measures[task] = Measure(name, _percent(scores, values), direction(name))
-    return measures
+        scorings[task] = Scoring(name, _percent(scores, values), direction(name))
+    return scorings
 
 
 def _records(columns: Columns, unit: str) -> Iterator[Record]:
@@ -175,7 +175,7 @@ def _joined(texts: list[str]) -> str:
     return texts[0] if len(texts) == 1 else " ".join(filter(None, texts))
 
 
-def _body(grid: Grid, top: int, columns: Columns) -> tuple[list[Row], list[str]]:
+def _body(grid: Grid, top: int, columns: Columns) -> tuple[list[GridRow], list[str]]:
     """The rows that hold a result, each as wide as the header, and notes on all the others."""
     header, roles = columns.header, columns.roles
     width = max(place for place, text in enumerate(header, 1) if text)
@@ -204,14 +204,14 @@ def _body(grid: Grid, top: int, columns: Columns) -> tuple[list[Row], list[str]]
         elif not 0 < len(model.text) <= MAX_NAME_LENGTH:
             raise model.error("is not a model's name; correct it or remove the row")
         else:
-            body.append(Row(number, padded))
+            body.append(GridRow(number, padded))
             if grid.separator and len(cells) < width:
                 passed["{is} short of the last cells, which count as empty"].append(number)
     return body, [_note(reason, lines, grid.unit) for reason, lines in passed.items()]
 
 
 def _footer(grid: Grid, scores: list[int]) -> int:
-    """Where closing prose starts: after an empty row, with several words and no scores."""
+    """Finds where a footer starts: after an empty row, with several words and no scores."""
     start = len(grid.rows)
     for position in range(start - 1, 0, -1):
         number, cells = grid.rows[position]
@@ -226,7 +226,7 @@ def _footer(grid: Grid, scores: list[int]) -> int:
 def _note(reason: str, lines: list[int], unit: str) -> str:
     s = "s" if len(lines) > 1 else ""
     verbs = {"is": "are" if s else "is", "has": "have" if s else "has"}
-    return f"{len(lines)} row{s} {reason.format_map(verbs)}: {unit}{s} {listing(lines)}"
+    return f"{len(lines)} row{s} {reason.format_map(verbs)}: {unit}{s} {comma_list(lines)}"
 
 
 def _label(cell: Cell) -> str:
