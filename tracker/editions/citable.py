@@ -19,7 +19,7 @@ class Citable:
     by_tier: list[Standing]  # the featured views under each tier, the widest first
     catalog_hashes: dict[str, str]
     score_files: dict[str, list[SourceFile]]  # by board
-    fact_files: list[SourceFile]  # which say what is open, and since when
+    fact_files: list[SourceFile]  # the files that say which models are open, and since when
 
 
 def may_enter(board: Board) -> bool:

@@ -1,4 +1,4 @@
-"""What the site knows of its editions, and the references that it offers."""
+"""Finds the edition that a sentence on the site can cite, and formats BibTeX references."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -29,9 +29,9 @@ def bibtex(key: str, publisher: str, title: str, day: date, address: str, note: 
 
 @dataclass(frozen=True)
 class Citing:
-    listed: list[Listed]  # those that this site publishes, the newest first
+    listed: list[Listed]  # the editions that this site publishes, the newest first
     today: dict[str, str]  # each finding's sentence, by its key
-    held: frozenset[str]  # the sentences for which the newest edition has this site's figures
+    held: frozenset[str]  # today's sentences whose figures are the same in the newest edition
 
     bibtex = staticmethod(bibtex)
 

@@ -1,4 +1,4 @@
-"""What an edition holds, as JSON, and when two editions say the same."""
+"""Builds an edition's JSON, its id, and the digest that shows whether its figures changed."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ from tracker.store.editions import SourceFile
 Content = dict[str, Any]
 SCHEMA_VERSION = 1
 HASH_DIGITS = 6
-# A change in one of these makes an edition. Notices, hashes and the day of a refit do not.
+# A change in one of these fields makes a new edition. Notices, hashes and a refit's day do not.
 READING = """
 day unit closed open gap_points gap_low gap_high lag_days lag_low_months lag_high_months lag_since
 lag_is_lower_bound mean_lag_months understated provisional left_out sentence""".split()  # noqa: SIM905
@@ -27,7 +27,7 @@ lag_is_lower_bound mean_lag_months understated provisional left_out sentence""".
 class Finding(NamedTuple):
     """A reading or a verdict."""
 
-    key: str  # the same in every edition; pages that were written long ago hold it
+    key: str  # must stay the same in every edition, since frozen pages refer to it
     sentence: str
     figures: list[Any]
 
@@ -47,7 +47,7 @@ def findings(content: Content) -> Iterator[Finding]:
 
 
 def digest(content: Content) -> str:
-    """The order of the findings is no part of it."""
+    """Hashes the figures of all the findings, ignoring their order."""
     return _hash({finding.key: finding.figures for finding in findings(content)})
 
 
@@ -56,7 +56,7 @@ def _hash(value: object) -> str:
 
 
 def draft(citable: Citable, verdicts: Verdicts, notices: Notices) -> Content:
-    """Today's findings, and what they rest on."""
+    """Collects today's readings and verdicts, with their source files and credits."""
     readings, citations = [], {}
     for standing in citable.by_tier:
         if now := standing.series.current:
@@ -101,7 +101,7 @@ def _files(citable: Citable, boards: list[str], notices: Notices) -> list[Conten
 
 
 def completed(today: Content, before: Content | None, day: str, settings: Settings) -> Content:
-    """A draft as the edition that follows `before`."""
+    """Turns a draft into the edition after `before`, with an id, number, summary and versions."""
     content = {
         "day": day,
         "number": before["number"] + 1 if before else 1,
@@ -117,19 +117,19 @@ def completed(today: Content, before: Content | None, day: str, settings: Settin
 
 
 def identity(content: Content) -> str:
-    """With a hash, so that after a restore no address can come to mean other figures."""
+    """Returns the id. Its content hash keeps a restore from reusing it for other figures."""
     said = {key: value for key, value in content.items() if key not in ("id", "url")}
     return f"{content['day']}-{_hash(said)[:HASH_DIGITS]}"
 
 
 def url(settings: Settings, id_: str) -> str:
-    """From the site's root, where its address is not known."""
+    """Returns the edition's URL, relative to the site's root if `base_url` is not set."""
     path = f"editions/{id_}.html"
     return f"{settings.base_url}/{path}" if settings.base_url else path
 
 
 def _summary(today: Content, before: Content | None) -> str:
-    """The first thing that is new."""
+    """Returns the sentence of the first finding that changed since the previous edition."""
     now, was = list(findings(today)), list(findings(before)) if before else []
     said = {finding.sentence for finding in was}
     new = [f for f in now if f.sentence not in said] or [f for f in now if f not in was]

@@ -1,4 +1,4 @@
-"""An edition's page. It is written once, so it holds all that it needs to be read."""
+"""Renders an edition's page. It is never rewritten, so it must be self-contained."""
 
 import re
 from dataclasses import replace

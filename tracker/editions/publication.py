@@ -26,13 +26,13 @@ OPEN_EDITIONS = 30  # the older ones are folded away, by year
 
 
 def recover(database: Path, out: Path) -> None:
-    """Store the editions that only the site has, as after a restore from an older backup."""
+    """Stores the editions that only the site has, as after a restore from an older backup."""
     with editions.opened(database) as stored:
         known = set(stored.ids())
     names = (name.removeprefix(f"{FOLDER}/") for name in ours(out) if name.startswith(f"{FOLDER}/"))
     found = []
     for id_ in {name.rpartition(".")[0] for name in names} - known:
-        # One that was deleted or edited is not what was published.
+        # Skip an edition whose files were deleted or edited: it is no longer what was published.
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             text, html = (_path(out, id_, kind).read_bytes().decode() for kind in ("json", "html"))
             if content.identity(said := json.loads(text)) == id_:

@@ -1,4 +1,4 @@
-"""The id of each model's page. One that was published keeps leading to its model."""
+"""Gives each model's page an id, so that a published address survives a rename or a merge."""
 
 import re
 import unicodedata
@@ -27,8 +27,9 @@ def addresses(
     stored: Sequence[tuple[str, str, str]],
     key_of: Callable[[str], str],
 ) -> Addresses:
-    """`names` has each key's spellings, the shown one first. `stored` has name, id and day.
+    """Assigns each model its page id, reusing a published one where it can.
 
+    `names` has each key's spellings, the shown one first. `stored` has (name, id, day) rows.
     Every spelling is stored, so that an id is found again through whichever survives a rename.
     """
     keys = {name: key for key, spelled in names.items() for name in spelled}

@@ -1,4 +1,4 @@
-"""Head to head: two models on every board that rated both."""
+"""Looks up a model's scores, and compares two models on every board that rated both."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -22,7 +22,7 @@ class Duel(NamedTuple):
 
     @property
     def lead(self) -> float:
-        """Of the first model. It is negative where that one loses."""
+        """How far the first model is ahead of the other; negative if it is behind."""
         return (self.one.score - self.other.score) * self.standings.board.sign
 
     @property
@@ -31,8 +31,8 @@ class Duel(NamedTuple):
 
 
 class Tally(NamedTuple):
-    shared: int
-    losses: list[Duel]  # of the first model, the widest first
+    shared: int  # how many boards rated both models
+    losses: list[Duel]  # the duels that the first model loses, the widest margin first
 
 
 class Score(NamedTuple):
@@ -45,7 +45,7 @@ class Scorecards:
     """Every model's scores on a set of boards."""
 
     def __init__(self, standings: Iterable[Standings]) -> None:
-        """Each board's standings come together, the newest first."""
+        """`standings` must be grouped by board, the newest first within each."""
         self._scores: dict[str, dict[Standings, Score]] = defaultdict(dict)
         for table in standings:
             rank, before = 0, None
@@ -54,14 +54,14 @@ class Scorecards:
                 self._scores[key][table] = Score(table, rated, rank)
 
     def scores(self, key: str) -> list[Score]:
-        """The newest on each board."""
+        """Returns the model's newest score on each board."""
         found: dict[str, Score] = {}
         for table, score in self._scores.get(key, {}).items():
             found.setdefault(table.board.name, score)
         return list(found.values())
 
     def duels(self, one: str, other: str) -> list[Duel]:
-        """Both scores of a duel are always of one snapshot."""
+        """Pairs the two models' scores on each board, from the newest snapshot that has both."""
         found: dict[str, Duel] = {}
         others = self._scores.get(other, {})
         for table, score in self._scores.get(one, {}).items():
@@ -77,7 +77,7 @@ def tally(duels: list[Duel]) -> Tally:
 def tallies(
     cards: Mapping[BoardKind, Scorecards], one: str, other: str, besides: Board
 ) -> dict[BoardKind, Tally]:
-    """Where the first model loses, apart from the board on which the two were matched."""
+    """Tallies the first model's losses by kind of board, except on the board of their match."""
     return {
         of_kind: tally(
             [d for d in cards[of_kind].duels(one, other) if d.standings.board is not besides]

@@ -5,7 +5,7 @@ from typing import Any
 from tracker.domain import Board, BoardKind
 from tracker.match import sentences
 from tracker.match.duels import Tally
-from tracker.match.matcher import Comparison
+from tracker.match.matcher import HeadToHead
 from tracker.match.rules import BITS, Contender, Match, weights_gigabytes
 from tracker.report import wording
 
@@ -74,7 +74,7 @@ def _tallies(tallies: dict[BoardKind, Tally]) -> Json:
     }
 
 
-def comparison(found: Comparison, notes: list[str]) -> Json:
+def comparison(found: HeadToHead, notes: list[str]) -> Json:
     return {
         "models": [found.one.name, found.other.name],
         "boards": [

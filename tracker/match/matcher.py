@@ -36,7 +36,7 @@ class Quote(NamedTuple):
     listed: Price | None  # None if it was not fetched
 
 
-class Comparison(NamedTuple):
+class HeadToHead(NamedTuple):
     one: Model
     other: Model
     duels: dict[BoardKind, list[Duel]]
@@ -44,7 +44,7 @@ class Comparison(NamedTuple):
 
 
 class Matcher:
-    """Answers questions about a model from the given boards."""
+    """Finds, matches and compares models on the given boards, caching what it reads."""
 
     def __init__(
         self,
@@ -65,13 +65,13 @@ class Matcher:
         self._quotes: dict[tuple[Catalog, str], dict[str, Quote]] = {}
 
     def match(self, text: str, view: View = EVERY_MODEL, board: Board | None = None) -> Match:
-        """Raises TrackerError unless the text names one model, which the board has rated."""
+        """Finds a model's open matches. Raises TrackerError unless `text` names one rated model."""
         level = self.level_on(self.find(text, board).key, board) if board else self._rated(text)
         assert level
         return Pool(level.lineup, view).match(level)
 
     def find(self, text: str, board: Board | None = None) -> Model:
-        """The model that a person means, among those of one board or of all."""
+        """Returns the model that `text` names, searching one board or all of them."""
         if board is None:
             return self._rated(text).own.model
         models = {k: r.model for table in self.standings(board) for k, r in table.best.items()}
@@ -101,7 +101,7 @@ class Matcher:
         raise TrackerError(f"{failure} {FETCH}" if is_partial else str(failure))
 
     def level(self, model: Model) -> Level | None:
-        """On the board for its kind, or else on the broadest that has rated it."""
+        """Places the model on its modality's usual board, or else on the broadest that rates it."""
         usual = MODALITIES.get(model.modality or "", {}).get("board")
         boards = [board for board in self.boards if board.name == usual] + self._broadest_first
         return next(filter(None, (self.level_on(model.key, board) for board in boards)), None)
@@ -110,7 +110,7 @@ class Matcher:
     def _broadest_first(self) -> list[Board]:
         usual, kinds = [found["board"] for found in MODALITIES.values()], list(BoardKind)
         return sorted(
-            # A recount rates no model that the board of the same votes does not.
+            # A recount adds no models: it rates only those of the board whose votes it uses.
             (board for board in self.boards if board.kind is not BoardKind.RECOUNT),
             key=lambda b: (not b.headline, b.name not in usual, kinds.index(b.kind)),
         )
@@ -135,7 +135,7 @@ class Matcher:
         if table not in self._lineups:
             board = table.board
             usd = {key: quote.usd for key, quote in self.quotes(board).items()}
-            # Any other board rates too few models for its gaps to be news.
+            # Only a broad board lists its unrated models: the others omit too many to mention.
             is_broad = board.kind is BoardKind.OVERALL and not board.partial
             known = self._known(self._catalogs.of(board)) if is_broad else []
             kin = [model for model in known if model.modality == board.modality]
@@ -143,7 +143,7 @@ class Matcher:
         return self._lineups[table]
 
     def quotes(self, board: Board) -> dict[str, Quote]:
-        """By the key of each model of the board's kind that has a price."""
+        """Returns the price of each priced model of the board's modality, by model key."""
         return self.quotes_in(self._catalogs.of(board), board.modality)
 
     def quotes_in(self, catalog: Catalog, modality: str) -> dict[str, Quote]:
@@ -179,7 +179,7 @@ class Matcher:
         cards = {of_kind: self.scorecards(board.modality, of_kind) for of_kind in COUNTED}
         return tallies(cards, one.key, other.key, board)
 
-    def compare(self, one: Model, other: Model) -> Comparison:
+    def compare(self, one: Model, other: Model) -> HeadToHead:
         duels = {
             of_kind: [
                 duel
@@ -188,7 +188,7 @@ class Matcher:
             ]
             for of_kind in BoardKind
         }
-        return Comparison(one, other, duels, {k: tally(duels[k]) for k in COUNTED})
+        return HeadToHead(one, other, duels, {k: tally(duels[k]) for k in COUNTED})
 
 
 def matcher_of(data: Dataset, boards: Iterable[Board] | None = None) -> Matcher:
@@ -198,6 +198,6 @@ def matcher_of(data: Dataset, boards: Iterable[Board] | None = None) -> Matcher:
 
 
 def public_and_own(boards: Iterable[Board], also: Board | None = None) -> list[Board]:
-    """Of the private boards, keeps only the user's own and those of one more board's source."""
+    """Keeps the public boards, the user's own, and any from the same source as `also`."""
     extra = also.source if also else ""
     return [b for b in boards if not b.private or is_own(b.source) or b.source == extra]

@@ -1,7 +1,7 @@
-"""One model's page.
+"""Renders each model's page.
 
-It holds each part of its answer once, marked with the views under which that part is true.
-static/answers.js shows those of the reader's view, and works nothing out.
+A page holds each part of its answer once, marked with a bit mask of the views under which it is
+true. static/answers.js only shows the parts for the reader's view; it computes nothing.
 """
 
 from collections import defaultdict
@@ -27,9 +27,9 @@ from tracker.report.picker import SIZES
 from tracker.report.site import Site, under
 
 T = TypeVar("T", bound=Hashable)
-Answers = Sequence[tuple[int, Match]]  # each with its views
+MatchesByView = Sequence[tuple[int, Match]]  # (bit mask of views, the match under them)
 Titles = tuple[tuple[str, int], ...]  # what a model is picked for, and under which views
-LIMITS = "\0"  # where a sentence takes the words of the reader's view
+LIMITS = "\0"  # a placeholder in a sentence, for the description of the reader's view
 MOST_LEFT_OUT = 3
 MOST_LISTED = 60  # an old model's hundreds of matches help nobody
 _territories = cache(wording.territories)
@@ -53,16 +53,16 @@ def _each(part: Callable[[T], Markup], items: Iterable[T], between: str = "") ->
     return Markup(between.join(map(part, items)))
 
 
-def _values(answers: Answers, part: Callable[[Match], T]) -> dict[T, int]:
-    """Each value that a part of the answer takes, with the views under which it does."""
+def _values(by_view: MatchesByView, part: Callable[[Match], T]) -> dict[T, int]:
+    """Maps each distinct value of `part(match)` to the bit mask of the views that give it."""
     found: dict[T, int] = defaultdict(int)
-    for views, match in answers:
+    for views, match in by_view:
         found[part(match)] |= views
     return found
 
 
 class ModelPages:
-    """There are about a thousand, so what recurs among them is rendered once."""
+    """Writes the model pages. There are about a thousand, so shared fragments are cached."""
 
     def __init__(self, site: Site, profiles: Profiles, figures: SiteFigures) -> None:
         self._site, self._profiles, self._notices = site, profiles, figures.notices
@@ -108,28 +108,28 @@ class ModelPages:
         )
 
     def _answer(self, profile: Profile, level: Level) -> dict[str, Any]:
-        answers, board, notices = profile.matches(), level.lineup.board, self._notices
-        titles = _titles(answers)
+        by_view, board, notices = profile.matches(), level.lineup.board, self._notices
+        titles = _titles(by_view)
         own_titles = titles.pop(level.own, ())
         picks = [_pick(profile, c, titles[c]) for c in sorted(titles, key=lambda c: -c.merit)]
         quotes = self._profiles.quotes[level.lineup]
         quoted = [quotes[c.model.key] for c in (level.own, *titles) if c.model.key in quotes]
         said = notices.about_boards([board])
         said += notices.about_prices([quote.listed for quote in quoted if quote.listed])
-        said_as = _values(answers, lambda match: sentences.sentence(match, LIMITS))
-        left_out = _values(answers, lambda match: tuple(match.left_out[:MOST_LEFT_OUT]))
-        more = _values(answers, lambda match: len(match.left_out) - MOST_LEFT_OUT)
-        unknown = _values(answers, lambda match: (match.unpriced, match.unsized))
+        said_as = _values(by_view, lambda match: sentences.sentence(match, LIMITS))
+        left_out = _values(by_view, lambda match: tuple(match.left_out[:MOST_LEFT_OUT]))
+        more = _values(by_view, lambda match: len(match.left_out) - MOST_LEFT_OUT)
+        unknown = _values(by_view, lambda match: (match.unpriced, match.unsized))
         return {
             "sentence": next(iter(said_as)).replace(LIMITS, ""),
             "sentences": [(views, *text.split(LIMITS, 1)) for text, views in said_as.items()],
-            "nowhere": self._nowhere(answers),
+            "nowhere": self._nowhere(by_view),
             "own_titles": own_titles,
             "picks": picks,
             "rivals": reduce(or_, (pick.views for pick in picks), 0),
             "left_out": [(views, self._left_out(some)) for some, views in left_out.items() if some],
             "more_left_out": {count: views for count, views in more.items() if count > 0},
-            "mentions": self._mentions(level, answers),
+            "mentions": self._mentions(level, by_view),
             "unknown": [
                 (views, text)
                 for counts, views in unknown.items()
@@ -137,14 +137,14 @@ class ModelPages:
             ],
             "price_note": sentences.price_note(board.modality, (quote.seller for quote in quoted)),
             "warnings": " ".join(map(str, dict.fromkeys(said))),
-            "matched": sum(views for views, match in answers if match.matches),
-            "every_match": self._every_match(profile, answers),
-            "by_limit": self._by_limit(answers),
+            "matched": sum(views for views, match in by_view if match.matches),
+            "every_match": self._every_match(profile, by_view),
+            "by_limit": self._by_limit(by_view),
         }
 
-    def _nowhere(self, answers: Answers) -> dict[str, int]:
-        """The territories where no match is licensed, under each view that names none."""
-        matched = sum(views for views, match in answers if match.matches)
+    def _nowhere(self, by_view: MatchesByView) -> dict[str, int]:
+        """Names the territories where no match is licensed, for each view without a region."""
+        matched = sum(views for views, match in by_view if match.matches)
         found: dict[str, int] = defaultdict(int)
         for bit, by_region in self._by_region.items():
             codes = tuple(code for code, there in by_region.items() if not matched & there)
@@ -152,9 +152,9 @@ class ModelPages:
                 found[_territories(codes)] |= bit
         return found
 
-    def _mentions(self, level: Level, answers: Answers) -> list[tuple[int, Markup]]:
+    def _mentions(self, level: Level, by_view: MatchesByView) -> list[tuple[int, Markup]]:
         # Near misses matter to a reader who has few matches to choose from.
-        close = _values(answers, lambda m: () if m.matches[sentences.FEW :] else tuple(m.close))
+        close = _values(by_view, lambda m: () if m.matches[sentences.FEW :] else tuple(m.close))
         found = [
             (views, self._mention(sentences.close(level, tied, sentences.MOST_NAMED)))
             for tied, views in close.items()
@@ -162,7 +162,7 @@ class ModelPages:
         ]
         if level.unsettled:
             found.append((sum(close.values()), self._mention(sentences.unsettled(level))))
-        newer = _values(answers, lambda match: self._newer(match.pool))
+        newer = _values(by_view, lambda match: self._newer(match.pool))
         return found + [(views, html) for html, views in newer.items() if html]
 
     def _word_newer(self, pool: Pool) -> Any:
@@ -171,16 +171,16 @@ class ModelPages:
     def _word_left_out(self, barred: tuple[Barred, ...]) -> Any:
         return self._mention(sentences.left_out(barred))
 
-    def _every_match(self, profile: Profile, answers: Answers) -> Markup:
-        _, widest = answers[0]
+    def _every_match(self, profile: Profile, by_view: MatchesByView) -> Markup:
+        _, widest = by_view[0]
         listed = widest.matches if len(widest.matches) <= MOST_LISTED else []
         return _each(lambda one: self._part.scored(one, profile.counted_under(one)), listed)
 
-    def _by_limit(self, answers: Answers) -> Markup:
+    def _by_limit(self, by_view: MatchesByView) -> Markup:
         rows = (
             self._part.limit(title, len(match.matches), match.best, match.nearest)
             for title, bit in self._single.items()
-            for views, match in answers
+            for views, match in by_view
             if views & bit
         )
         return Markup("".join(rows))
@@ -205,10 +205,10 @@ def _pick(profile: Profile, contender: Contender, titles: Titles) -> Pick:
     return Pick(contender, views, titles, sentences.records(tallies), sentences.brief(tallies))
 
 
-def _titles(answers: Answers) -> dict[Contender, Titles]:
+def _titles(by_view: MatchesByView) -> dict[Contender, Titles]:
     found: dict[Contender, Titles] = defaultdict(tuple)
     for title in PICKED_FOR:
-        for contender, views in _values(answers, attrgetter(title)).items():
+        for contender, views in _values(by_view, attrgetter(title)).items():
             if contender:
                 found[contender] += ((title, views),)
     return found

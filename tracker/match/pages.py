@@ -1,4 +1,4 @@
-"""The pages of models, and what leads a reader to theirs."""
+"""Writes the model pages, their redirects, replace.html, and the search and view data."""
 
 import json
 from collections import defaultdict
@@ -17,7 +17,7 @@ from tracker.report.site import Site
 
 
 def shared(found: Profiles) -> dict[str, Any]:
-    """What any page needs to link a model, or to include search.html."""
+    """Returns the template variables that a page needs to link a model or include search.html."""
     return {
         "addresses": found.addresses.ids,
         "spellings": {profile.model.key: _spellings(profile) for profile in found.models},
@@ -39,7 +39,7 @@ def write(site: Site, found: Profiles, figures: SiteFigures) -> None:
 
 
 def _by_maker(found: Profiles) -> dict[str, dict[str, list[Model]]]:
-    """The rated closed models of each kind, the makers of most first."""
+    """Groups rated closed models by modality and maker, the maker with the most models first."""
     kinds: dict[str, dict[str, list[Model]]] = {name: defaultdict(list) for name in MODALITIES}
     for profile in found.models:
         if (level := profile.level) and level.own.side is Side.CLOSED:
@@ -54,7 +54,7 @@ def _by_maker(found: Profiles) -> dict[str, dict[str, list[Model]]]:
 
 
 def _spellings(profile: Profile) -> list[str]:
-    """Those that differ in more than case, punctuation and a lab's prefix."""
+    """Returns the model's names that differ in more than case, punctuation or a lab's prefix."""
     distinct: dict[str, str] = {}
     for name in (name.rpartition("/")[2] for name in profile.names):
         distinct.setdefault("".join(filter(str.isalnum, name.lower())), name)
@@ -62,7 +62,7 @@ def _spellings(profile: Profile) -> list[str]:
 
 
 def _names(found: Profiles) -> list[dict[str, object]]:
-    """Those that have an answer first, and then the newest."""
+    """Returns the search box's entries: rated models first, and the newest first within that."""
     return [
         {
             "id": found.addresses.ids[profile.model.key],

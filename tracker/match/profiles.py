@@ -22,7 +22,7 @@ SHOWN = [kind for kind in BoardKind if kind is not BoardKind.RECOUNT]
 
 
 class Alike(NamedTuple):
-    """Views that let the same models count."""
+    """A group of views under which the same open models count, and the pool that they share."""
 
     views: int  # a bit for each of Profiles.views
     pool: Pool
@@ -35,7 +35,7 @@ class Pools(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    """Its matches are made when asked for, as those of all models would fill the memory."""
+    """The data for one model's page. Matches are computed on demand, to save memory."""
 
     model: Model
     evidence: dict[str, Evidence]
@@ -53,13 +53,13 @@ class Profile:
         return list(dict.fromkeys(e.note for e in cited if e and e.is_curated and e.note))
 
     def matches(self) -> list[tuple[int, Match]]:
-        """Each with the bits of the views under which it holds."""
+        """Returns the match for each group of alike views, after that group's bit mask."""
         level = self.level
         alike = self.pools_of(level.lineup).alike if level else []
         return [(views, pool.match(level)) for views, pool in alike if level]
 
     def counted_under(self, contender: Contender) -> int:
-        """The bits of the views that let an open model count."""
+        """Returns the bit mask of the views under which an open model counts."""
         assert self.level
         return self.pools_of(self.level.lineup).counted_under[contender]
 
@@ -88,7 +88,7 @@ def profiles(
     choices: Choices,
     published: Sequence[tuple[str, str, str]],
 ) -> Profiles:
-    """`known` has the main catalog first. `published` has the stored addresses of the pages."""
+    """Profiles each model. `known` has the main catalog first; `published` has stored page ids."""
     views = list(choices.standings)
     pools_of = cache(partial(_pools, views))
     found = []
@@ -109,7 +109,7 @@ def profiles(
         found.append(profile)
     names = {profile.model.key: profile.names for profile in found}
     usual = [modality["board"] for modality in MODALITIES.values()]
-    # Among a selection of the models, the share that waited would be made up.
+    # A partial board holds only some models, so its share of waiting ones would mislead.
     whole = [b for b in matcher.boards if b.headline and b.name in usual and not b.partial]
     return Profiles(
         views=views,

@@ -22,7 +22,7 @@ Bound = Literal["", "at least", "at most", "about"]
 
 
 def weights_gigabytes(params_billions: float, bits: int) -> float:
-    """A floor: running a model takes more memory than its weights."""
+    """Returns the memory for the weights alone. Running the model takes more."""
     return params_billions * bits / 8
 
 
@@ -31,7 +31,7 @@ class Contender:
     rated: Rated
     model: Model
     side: Side  # on the board's current day
-    merit: float  # the score, turned so that higher is better
+    merit: float  # the score, negated if need be so that higher is better
     usd: float | None  # for a million tokens, or for a second of video
 
     @property
@@ -41,16 +41,16 @@ class Contender:
 
 class Barred(NamedTuple):
     contender: Contender
-    role: Role  # why
+    role: Role  # why the view leaves it out
 
 
 class Lineup:
-    """Standings with prices. What holds under every view is worked out once, here."""
+    """One snapshot's models with their prices, and whatever is the same under every view."""
 
     def __init__(
         self, standings: Standings, usd: Mapping[str, float], known: Iterable[Model] = ()
     ) -> None:
-        """`known` are the models of the board's kind, whether it rates them or not."""
+        """`known` are the models of the board's modality, whether it rates them or not."""
         self.board, self.day = standings.board, standings.day
         self.current_day = today = standings.current_day
         self.contenders = {
@@ -71,12 +71,12 @@ class Lineup:
         self._roles = cache(lambda view: [view.role(c.model, today) for c in self.open])
 
     def roles(self, view: View) -> dict[Contender, Role]:
-        """Of the open models. Each limit is judged once, as a site asks about dozens of views."""
+        """Returns each open model's role. Cached by limit, as a site asks about dozens of views."""
         return dict(zip(self.open, map(max, *map(self._roles, view.limits)), strict=True))
 
     @cached_property
     def excluded(self) -> set[str]:
-        """The territories that any licence here names."""
+        """The territories that the licence of any open model here excludes."""
         licences = (m.licence for m in (*(c.model for c in self.open), *self.unrated) if m.licence)
         return {code for licence in licences for code in licence.excludes or ()}
 
@@ -96,7 +96,7 @@ class Lineup:
 
 @dataclass(frozen=True)
 class Level:
-    """The model to be matched."""
+    """The model to be matched, and where it stands in a lineup before any view is applied."""
 
     lineup: Lineup
     own: Contender
@@ -117,12 +117,12 @@ class Match(NamedTuple):
     matches: list[Contender]  # the best first, as in each of these lists
     close: list[Contender]
     left_out: list[Barred]
-    nearest: Contender | None  # where there is no match
+    nearest: Contender | None  # the best open model, if there is no match
     first: Contender | None
     cheapest: Contender | None
     smallest: Contender | None
-    unpriced: int  # of the matches
-    unsized: int
+    unpriced: int  # how many matches have no known price
+    unsized: int  # how many have no known size
 
     @property
     def best(self) -> Contender | None:
@@ -139,12 +139,12 @@ class Match(NamedTuple):
     @property
     def days_bound(self) -> Bound:
         board = self.level.lineup.board
-        # A headline board's selection holds every first match.
+        # Even when partial, a headline board includes every first match.
         return wait_bound(self.level.own, self.first, board.partial and not board.headline)
 
     @property
     def picks(self) -> dict[Contender, list[str]]:
-        """The few to show, the best first, each with what it was picked for."""
+        """The models to show, the best first, each with its reasons, such as "cheapest"."""
         found: dict[Contender, list[str]] = {}
         for title in PICKED_FOR:
             if contender := getattr(self, title):
@@ -160,7 +160,8 @@ class _Least(NamedTuple):
 class Pool:
     """A lineup's open models under one view.
 
-    A model's matches are always the top of this list, so each answer is a running minimum.
+    They are ranked by score, so a model's matches are always the top n. The first, cheapest and
+    smallest match can therefore be read from running minimums.
     """
 
     def __init__(self, lineup: Lineup, view: View) -> None:
@@ -171,7 +172,7 @@ class Pool:
 
     @cached_property
     def newer(self) -> list[Model]:
-        """The newest in the view that are not rated, and came after the best that is."""
+        """The view's newest unrated open models that were released after its best rated one."""
         best = next((c.rated.entrant.available for c in self.counted), None)
         since = best.day if best else date.min
         later = takewhile(lambda model: _released(model) > since, self.lineup.unrated)
@@ -191,7 +192,7 @@ class Pool:
         return self._running_least(lambda c: c.model.params_billions)
 
     def _running_least(self, measure: Callable[[Contender], Any]) -> list[_Least]:
-        """Among the top none, the top one, and so on. Of equals, the higher score is taken."""
+        """Item n has the least `measure` among the top n models. A tie goes to the higher score."""
         so_far, least = _Least(None, 0), None
         found = [so_far]
         for contender in self.counted:
@@ -221,7 +222,7 @@ class Pool:
 
 
 def wait_bound(own: Contender, first: Contender | None, is_selection: bool) -> Bound:
-    """How the wait for a match is to be read, where one of its dates is not exact."""
+    """Returns the qualifier for the days until a match, such as "at most"; empty if exact."""
     released, weights = own.rated.entrant.available, first and first.weights
     if not (released and weights):
         return ""
@@ -232,10 +233,10 @@ def wait_bound(own: Contender, first: Contender | None, is_selection: bool) -> B
 
 
 def _reaching(ranked: list[Contender], merit: float) -> int:
-    """How many score at least this high."""
+    """Counts the contenders that score at least `merit`."""
     return bisect_right(ranked, -merit, key=lambda contender: -contender.merit)
 
 
 def _released(model: Model) -> date:
-    """A first sighting may come years after a release, so it makes no model new."""
+    """Returns the release day, or date.min for a mere first sighting, which may be years late."""
     return model.released.day if model.released and not model.released.no_later_than else date.min

@@ -11,7 +11,7 @@ from tracker.domain import FACTS, Board, BoardKind, Dated, Model, Side, Tier
 from tracker.figures import roles
 from tracker.figures.models import Evidence
 from tracker.match.duels import LITTLE_EVIDENCE, Duel, Tally
-from tracker.match.matcher import Comparison
+from tracker.match.matcher import HeadToHead
 from tracker.match.rules import BITS, Barred, Contender, Level, Lineup, Match, weights_gigabytes
 from tracker.match.waits import Waits, Year
 from tracker.modalities import MODALITIES
@@ -65,7 +65,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def share(ratio: float | None) -> str:
-    """A price against the reader's own."""
+    """Words a ratio to the price of the reader's model, such as "40% as much"."""
     if ratio is None:
         return ""
     if ratio < 1 / 5:
@@ -76,7 +76,7 @@ def share(ratio: float | None) -> str:
 
 
 def memory(model: Model) -> str:
-    """At 16, 8 and 4 bits."""
+    """Words the gigabytes that the weights take at 16, 8 and 4 bits."""
     if not model.params_billions:
         return ""
     return " / ".join(_gigabytes(model.params_billions, bits) for bits in BITS) + " GB"
@@ -92,7 +92,7 @@ def _gigabytes(params_billions: float, bits: int) -> str:
 
 
 def allowances(model: Model) -> list[str]:
-    """What an open model's licence is known to allow, the most first."""
+    """Returns the keys of USES that describe an open model's licence, the most permissive first."""
     roles = {tier: View(tier).role(model, date.max) for tier in (Tier.PERMISSIVE, Tier.COMMERCIAL)}
     is_barred = roles[Tier.COMMERCIAL] is Role.BARRED_LICENCE
     allowed: list[str] = [tier for tier, role in roles.items() if role is Role.OPEN]
@@ -109,7 +109,7 @@ def terms(model: Model) -> str:
 
 
 def restriction(model: Model) -> str:
-    """What could rule an open model out for a reader who has chosen no view."""
+    """Warns of a non-commercial licence or excluded territories, for a reader with no view set."""
     if not model.licence:
         return ""
     excluded = wording.territories(model.licence.excludes or ())
@@ -149,7 +149,7 @@ def short_url(url: str) -> str:
 
 
 def kind_of(model: Model) -> str:
-    """Such as "Closed language model"."""
+    """Describes a model's openness and modality, such as "Closed language model"."""
     title = MODALITIES.get(model.modality or "", {}).get("title", "models")
     noun = title.lower().removesuffix("s")
     if model.side in (Side.OPEN, Side.CLOSED):
@@ -178,7 +178,7 @@ def wait(year: Year) -> str:
 
 
 def sentence(found: Match, limits: str | None = None) -> str:
-    """`limits` stands in for the words of the view."""
+    """States a match in one sentence. `limits`, if given, replaces the view's description."""
     limits = wording.limits(found.pool.view) if limits is None else limits
     level, board = found.level, found.level.lineup.board
     name, where = level.own.model.name, _where(level.lineup)
@@ -270,7 +270,7 @@ def unsettled(level: Level) -> Mention:
 
 
 def unknown(unpriced: int, unsized: int, board: Board) -> str:
-    """Which matches could not be the cheapest or the smallest."""
+    """Says how many matches lack a price or a size, and so cannot be the cheapest or smallest."""
     counts = {"price": unpriced if board.modality in PRICE_UNITS else 0, "size": unsized}
     return " ".join(
         f"{'One match has' if count == 1 else f'{count} matches have'} no known {fact}."
@@ -280,7 +280,7 @@ def unknown(unpriced: int, unsized: int, board: Board) -> str:
 
 
 def caveats(level: Level) -> list[str]:
-    """What holds of the model's own score under every view."""
+    """Returns the notes on the model's own score, which apply under every view."""
     lineup, own = level.lineup, level.own
     board, votes, notes = lineup.board, own.rated.votes, [level.lineup.board.caveat]
     if (entry := wording.entry(own.rated)) != own.model.name:
@@ -313,7 +313,7 @@ MEMORY_NOTE = "Memory is a floor: it is for the weights alone, at 16, 8 and 4 bi
 
 
 def short_title(board: Board) -> str:
-    """A category without the name of its text board."""
+    """Returns a board's title without "Arena", or just the topic for a text category."""
     return board.topic if board.parent == roles.CATEGORIES else board.title.removeprefix("Arena ")
 
 
@@ -323,7 +323,7 @@ def loss(duel: Duel) -> str:
 
 
 def brief(tallies: dict[BoardKind, Tally]) -> str:
-    """The head to head in a few words, so that a pick is not taken on one score."""
+    """Sums up the head to head in a few words, so that a pick is not judged on one score."""
     for of_kind, (shared, losses) in tallies.items():
         if shared >= LITTLE_EVIDENCE:
             return f"Loses on {len(losses) or 'none'} of {shared} {PLURALS[of_kind]}"
@@ -336,7 +336,7 @@ def records(tallies: dict[BoardKind, Tally]) -> dict[str, str]:
 
 
 def _record(of_kind: BoardKind, found: Tally) -> str:
-    """How one model does against another on the boards of a kind. Empty if that says nothing."""
+    """Words one model's results against another on one kind of board. Empty if there are none."""
     shared, losses = found
     is_thin = of_kind is BoardKind.BENCHMARK and shared < LITTLE_EVIDENCE
     if not shared:
@@ -352,7 +352,7 @@ def _record(of_kind: BoardKind, found: Tally) -> str:
     return f"{text} Loses on {joined(names)}." if names else text
 
 
-def verdict(found: Comparison) -> str:
+def verdict(found: HeadToHead) -> str:
     parts = [
         f"{shared - len(losses)} of {shared} {PLURALS[of_kind]}"
         for of_kind, (shared, losses) in found.tallies.items()

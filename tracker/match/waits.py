@@ -26,8 +26,8 @@ class Year(NamedTuple):
 class Waits(NamedTuple):
     lineup: Lineup
     years: list[Year]  # the newest first
-    undated: int  # left out
-    waiting_in: dict[int, list[str]]  # the regions whose licences leave more waiting, by how many
+    undated: int  # how many closed models are left out for lack of a date
+    waiting_in: dict[int, list[str]]  # regions where licences leave more waiting, by the total
 
     @property
     def models(self) -> int:
@@ -71,7 +71,7 @@ def _wait(found: Match) -> _Wait | None:
 
 
 def _year(year: int, found: list[_Wait]) -> Year:
-    """Leaving out those that still wait would make every recent year look quick."""
+    """Sums up one year. Unmatched models count too, or every recent year would look quick."""
     ahead = [wait for wait in found if wait.days or not wait.is_over]
     waiting = sum(not wait.is_over for wait in ahead)
     so_far = median_low(wait.days for wait in ahead) if ahead else None

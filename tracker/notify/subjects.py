@@ -1,4 +1,4 @@
-"""What an operator follows on the boards, and how news is told from history."""
+"""Finds the new leaders and the matches of watched models, and decides which are news."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,15 +21,15 @@ from tracker.text import digest
 
 # A refitted table dates a model by its release, and may rate it this much later.
 RATED_WITHIN = timedelta(days=90)
-# A row that was held in doubt comes in under its own day.
+# A row that was held in doubt counts late, but keeps its original day.
 HELD_WITHIN = WAIT + timedelta(days=7)
 
 
 class Mark(NamedTuple):
-    """How far a board's data reached."""
+    """The state of a board's data at the end of a run."""
 
     day: date
-    entries: str  # a digest
+    entries: str  # a digest of the board's version, to detect changed entries
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,12 @@ class Happening:
     id: str
     day: date
     what: NewLeader | Match
-    stands: bool  # it is still so on the board's current day
-    may_be_late: timedelta  # by how much new entries may predate it, and it still be news
+    stands: bool  # whether it is still true on the board's current day
+    # If the entries have changed, how long before the last run's mark it may be dated and be news.
+    may_be_late: timedelta
 
     def is_news(self, before: Mark, now: Mark) -> bool:
-        """Anything older was only brought to light: by a refit, another source or new code."""
+        """Whether it is recent. Older ones only surface by a refit, another source or new code."""
         late = self.may_be_late if now.entries != before.entries else timedelta(0)
         return self.day > before.day or (self.stands and before.day - self.day <= late)
 
@@ -101,7 +102,7 @@ def watched(
 
 
 def _closed_model(matcher: Matcher, name: str, where: str) -> Model | None:
-    """A name that fits no model is no error, since its model may be yet to come."""
+    """Finds a watched model, or warns and returns None, since it may not be released yet."""
     try:
         model = matcher.find(name)
         if model.side is not Side.OPEN:
@@ -122,6 +123,6 @@ def _matched(level: Level, view: View) -> Iterator[Happening]:
             day=max((dated.day for dated in both_out if dated), default=level.lineup.day),
             what=match,
             stands=True,
-            # Ratings move from day to day, so an old open model may get there only now.
+            # Ratings move from day to day, so an old open model may become a match only now.
             may_be_late=RATED_WITHIN if board.refitted else timedelta.max,
         )

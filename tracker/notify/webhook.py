@@ -22,7 +22,7 @@ from tracker.store import database, outbox
 
 
 class Look(BaseModel):
-    """How things stood at the end of a run."""
+    """The state at the end of a run, stored so that the next run can tell what changed."""
 
     marks: dict[str, Mark] = {}  # by subject
     failing: list[str] = []
@@ -35,7 +35,7 @@ class Message(NamedTuple):
 
 
 def notify(settings: Settings) -> None:
-    """The caller holds the lock."""
+    """Queues what is new since the last run and sends the queue. The caller holds the lock."""
     with database.writing(settings.database) as engine, Session(engine) as session:
         noted = outbox.last_look(session)
         session.commit()
@@ -47,7 +47,7 @@ def notify(settings: Settings) -> None:
                 *_of_sources(everything.notices.health.values(), public.sources, before, now),
                 *_of_doubts(public.notices.doubts),
             ]
-        # One event may be news under one view, and history under another that is new.
+        # News goes first: the same event may count as history under a newly added view.
         for message in sorted(found, key=lambda message: not message.is_news):
             outbox.add(session, message.id, message.text, message.is_news and noted is not None)
         outbox.note_look(session, now.model_dump())
@@ -56,7 +56,7 @@ def notify(settings: Settings) -> None:
 
 
 def _of_boards(data: Dataset, settings: Settings, before: Look, now: Look) -> Iterator[Message]:
-    """The oldest first. All that a subject starts with is history."""
+    """Yields board events, oldest first, and sets `now.marks`. A new subject's are not news."""
     headlines = [headline for headline in data.featured if not headline.board.starter]
     found = [
         *leads(headlines, events(headlines, data.gaps, data.histories), data.gaps),
@@ -90,7 +90,7 @@ def _of_doubts(doubts: Iterable[Waiting]) -> Iterator[Message]:
 
 
 def _send(settings: Settings, session: Session) -> None:
-    """In order, so the first failure ends it."""
+    """Sends the queued messages, and stops at the first failure to keep them in order."""
     unsent = [(message, message.text) for message in outbox.waiting(session)]
     session.commit()  # so that no transaction is open during a send
     if not unsent:

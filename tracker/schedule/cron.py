@@ -1,4 +1,4 @@
-"""Cron expressions as cron reads them, in UTC, and a crontab line that works as pasted."""
+"""Checks and evaluates cron expressions as cron does, in UTC, and builds the crontab line."""
 
 import re
 import shlex
@@ -49,7 +49,7 @@ def checked(expression: str) -> str:
 
 
 def configured(settings: Settings, source: str | None = None) -> str:
-    """The timetable in the settings, or one source's own."""
+    """Returns the checked cron expression from the settings, or that of one source."""
     try:
         return checked(settings.for_source(source).cron if source else settings.cron)
     except UsageError as error:
@@ -67,7 +67,7 @@ def command(out: Path | None) -> list[str]:
 
 
 def crontab_line(settings: Settings, expression: str, out: Path | None) -> str:
-    """Secrets are left out, since cron writes its commands to the system log."""
+    """Builds a line to paste into a crontab. It omits secrets, since cron logs its commands."""
     given = {"home": str(settings.home)} | variables()
     words = [
         f"{PREFIX}{key.upper()}={_quoted(value)}"

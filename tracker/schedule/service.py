@@ -25,7 +25,7 @@ BUSY_WAIT_SECONDS = 30
 
 
 class CronTrigger(BaseTrigger):  # type: ignore[misc]
-    """APScheduler's own reads weekday 0 as Monday, where cron reads Sunday."""
+    """Replaces APScheduler's trigger, which reads weekday 0 as Monday where cron reads Sunday."""
 
     def __init__(self, expression: str) -> None:
         self.expression = expression
@@ -77,7 +77,7 @@ class Service:
             for expression, names in self._groups.items():
                 timers.add_job(self._due.put, CronTrigger(expression), [names])
                 log.info("schedule: %s at %r (UTC)", ", ".join(names), expression)
-            # A wait stands still while the machine sleeps, so look at the clock each minute.
+            # Timers pause while the machine sleeps, so wake each minute to check the clock.
             timers.add_job(lambda: None, "interval", minutes=1)
             timers.start()
             # With nothing overdue this only builds, as a stop may have cut the last build short.
@@ -96,7 +96,7 @@ class Service:
                 timers.shutdown(wait=False)
 
     def still_wanted(self, due: list[str]) -> list[str]:
-        """config.toml may have lost a source since the timers were set, or gained one."""
+        """Returns the sources to run. config.toml may have lost or gained some since the start."""
         try:
             settings = load()
             groups = timetable(settings, self._default)

@@ -61,7 +61,7 @@ class Rate(NamedTuple):
 
 class Film(NamedTuple):
     minutes: float
-    takes: float  # generated for each one that is kept
+    takes: float  # how many clips are generated for each one that is kept
 
     @property
     def seconds(self) -> float:
@@ -73,7 +73,7 @@ class Film(NamedTuple):
 
 class Cost(NamedTuple):
     model: Model
-    rate: Rate | None  # None where there is no figure
+    rate: Rate | None  # None if no price or timing is known
     win_chance: float | None  # against the best closed model; None if the board has not rated it
 
 
@@ -82,13 +82,13 @@ class Costs:
     board: Board
     day: date
     best_closed: Model | None
-    rows: list[Cost]  # the most preferred first, and those with no figure last
+    rows: list[Cost]  # the highest win chance first, and those with no rate last
     gpus: list[Gpu]
-    prices: list[Price]  # the fetched ones among the rates
+    prices: list[Price]  # the per-second prices that were fetched from a source
 
     @property
     def unpriced_leaders(self) -> int:
-        """How many models are preferred to every one that has a figure."""
+        """How many unpriced models have a higher win chance than every priced one."""
         best = max((row.win_chance or 0 for row in self.rows if row.rate), default=0)
         return sum((row.win_chance or 0) > best for row in self.rows)
 
@@ -116,7 +116,7 @@ def costs(
     sources: Mapping[str, Source],
     usd_per_hour: Mapping[str, float] | None = None,
 ) -> Costs:
-    """`history` is the text-to-video board's. `usd_per_hour` has the user's price for any GPU."""
+    """Builds the cost table from the text-to-video `history`. `usd_per_hour` sets GPUs' prices."""
     table, *_ = standings(history)
     closed = (r for r in table.best.values() if r.model.side_on(table.day) is Side.CLOSED)
     leader = next(closed, None)
@@ -134,7 +134,7 @@ def costs(
 
 
 def sold(prices: Sequence[Price], sources: Mapping[str, Source], catalog: Catalog) -> list[Rate]:
-    """One price for each model that is sold by the second. A fetched one comes before ours."""
+    """Returns one rate for each model sold by the second, a fetched price before a curated one."""
     found: dict[str, Rate] = {}
     for price in prices:
         if price.usd_per_second:

@@ -1,4 +1,4 @@
-"""Choosing a video model: what may be run under a licence, in a region."""
+"""Writes the page for choosing a video model, and prepares the cost table for templates."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ def write(site: Site, tasks_by_view: Mapping[View, list[Runnable]], choices: Cho
 
 
 def shared(costs: Costs, choices: Choices, notices: Notices) -> dict[str, Any]:
-    """What a page needs to include cost.html. A set of views is a number, with a bit for each."""
+    """Returns the template variables for cost.html. Each set of views is a bit mask."""
     left_out: dict[tuple[Model, Role], int] = defaultdict(int)
     barred: dict[str, int] = defaultdict(int)
     for number, view in enumerate(choices.standings):

@@ -18,7 +18,7 @@ from tracker.figures.gaps import BoardFigures, Gaps
 BEST = 5
 
 
-class Choice(NamedTuple):
+class RunnableModel(NamedTuple):
     rated: Rated
     closed_wins: float | None  # the chance that the best closed model is preferred
 
@@ -27,14 +27,14 @@ class Choice(NamedTuple):
 class Runnable:
     task: str
     series: Series
-    best: tuple[Choice, ...]
-    newer: tuple[Model, ...]  # than the best, and not rated on this board
+    best: tuple[RunnableModel, ...]
+    newer: tuple[Model, ...]  # released after the best one, and not rated on this board
 
 
 def runnable(
     boards: Mapping[str, Board], gaps: Gaps, catalog: Catalog
 ) -> dict[View, list[Runnable]]:
-    """For each view, an answer for each task."""
+    """Lists the best open models for each video task, under each view without a size limit."""
     views = [view for view in offered_views(catalog.curated) if not view.max_params_billions]
     known = [m for m in catalog.models() if m.modality == "video" and m.side is Side.OPEN]
     tasks = {
@@ -59,7 +59,8 @@ def _task(figures: BoardFigures, known: list[Model]) -> Runnable:
         task=roles.VIDEO_TASKS[board.name],
         series=figures.series,
         best=tuple(
-            Choice(r, win_chance(closed[0].score - r.score) if closed else None) for r in best
+            RunnableModel(r, win_chance(closed[0].score - r.score) if closed else None)
+            for r in best
         ),
         newer=tuple(sorted(newer, key=_release, reverse=True)),
     )
