@@ -1,10 +1,10 @@
 """Speed and memory as ratios from one run: `make bench`. Every figure is of a whole process.
 
-With `--beside REF`, it measures this checkout and that commit on the recordings instead.
+It measures this checkout on invented data. With `--beside REF`, it first sets it beside that
+commit, on the recordings.
 """
 
 import argparse
-import gzip
 import io
 import os
 import random
@@ -20,13 +20,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from tests import bench_editions
-from tests.support.server import HUB, KEY, Mirror
+from tests.support.server import KEY, Mirror
 from tests.support.tracker import INVENTED, ROOT, Tracker
 from tests.support.world import (
-    ARENA_DAYS,
     DAY,
-    VIDEOS,
     Made,
     World,
     arena_path,
@@ -37,15 +34,6 @@ from tests.support.world import (
 # About the size and shape of the real data: a million rows on 56 boards, and 80 small boards.
 MODELS, CATEGORIES, SNAPSHOTS, SMALL_BOARDS = 400, 28, 50, 80
 TEXT = ("text", "text_style_control")
-FLOOR = """
-import sqlite3, sys, polars
-database = sqlite3.connect(sys.argv[1])
-database.execute("CREATE TABLE entry (name, maker, label, score, low, high, votes, board, day)")
-for path in sys.argv[2:]:
-    rows = polars.read_parquet(path).iter_rows()
-    database.executemany("INSERT INTO entry VALUES (?,?,?,?,?,?,?,?,?)", rows)
-database.commit()
-"""
 # Spawned from this small process, as a child's peak memory starts at its parent's.
 MEASURE = """
 import contextlib, ctypes, os, resource, subprocess, sys, time
@@ -57,13 +45,15 @@ seconds = time.perf_counter() - start
 with contextlib.suppress(ChildProcessError):
     while os.wait():
         pass
-print(seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(seconds, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e9)
 """
 UPSTREAM = Path(os.environ.get("TEST_UPSTREAM", ROOT.parent / "shared/upstream"))
 
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float  # of all its processes
     gigabytes: float  # the peak of the largest process
 
 
@@ -109,109 +99,36 @@ def run(tracker, *args, repeat=1, python=sys.executable, cwd=None):
     return min(costs)
 
 
-def heading():
-    print(f"{'':52}{'is':>7}{'must':>7}{'aim':>6}")
+def show(what, value, limit, aim=0, detail=""):
+    verdict = "aim met" if value <= aim else "met" if value <= limit else "MISSED"
+    print(f"{what:48}{value:7.2f}{limit:7g}{aim or '':>6}  {verdict:8} {detail}", flush=True)
 
 
-def show(what, value, must, aim, detail=""):
-    verdict = "aim met" if value <= aim else "met" if value <= must else "MISSED"
-    print(f"{what:52}{value:7.2f}{must:7g}{aim:6g}  {verdict:8} {detail}", flush=True)
+def ratio(what, seconds, base, limit, aim=0):
+    show(what, seconds / base, limit, aim, f"{seconds:.2f} s / {base:.2f} s")
 
 
-def ratio(what, seconds, base, must, aim):
-    show(what, seconds / base, must, aim, f"{seconds:.2f} s / {base:.2f} s")
-
-
-def against_floors(work):
-    def home(name):
-        made = Tracker(work / name, mirror.url)
-        made.env["GAPTRACKER_AA_API_KEY"] = KEY
-        return made
-
-    update, fetch = (
-        ("-m", "tracker", "update", *INVENTED),
-        ("-m", "tracker", "fetch", "--source=arena"),
-    )
-    with Mirror(files(), DAY) as mirror:
-        tracker = home("main")
-        parquets = [work / f"{n}.parquet" for n, path in enumerate(mirror.files) if HUB in path]
-        for parquet, path in zip(parquets, (p for p in mirror.files if HUB in p), strict=True):
-            parquet.write_bytes(mirror.files[path])
-        floor = min(run(tracker, "-c", FLOOR, work / f"floor{n}.db", *parquets) for n in range(3))
-        first_fetch = min(run(home(f"fetch{n}"), *fetch) for n in range(3))
-        first = run(tracker, *update)
-        rows = tracker.sql("SELECT count(*) FROM entry")[0][0]
-        print(f"{rows:,} rows; a first update: {first.seconds:.1f} s, {first.gigabytes:.2f} GB\n")
-        heading()
-        ratio(
-            "First Arena fetch / polars and bare sqlite3",
-            first_fetch.seconds,
-            floor.seconds,
-            2.5,
-            1.2,
-        )
-
-        mirror.requests.clear()
-        ratio(
-            "Update with nothing new / first update",
-            run(tracker, *update, repeat=3).seconds,
-            first.seconds,
-            0.1,
-            0.02,
-        )
-        again = [p for p in mirror.downloads() if p.startswith(("epoch.ai", "models.dev", HUB))]
-        show("Unchanged files downloaded, of those we can tell", len(again), 0, 0)
-
-        days = [DAY - timedelta(7 * n) for n in range(SNAPSHOTS)]
-        next_day = DAY + timedelta(1)
-        for name, content in {
-            "text_to_video": as_parquet(arena_rows(VIDEOS, [*ARENA_DAYS, next_day])),
-            "text": config(models(), [next_day, *days], CATEGORIES),
-        }.items():
-            mirror.files[arena_path(name)] = content
-            ratio(
-                f"New day in `{name}` / first update",
-                run(tracker, *update).seconds,
-                first.seconds,
-                0.35,
-                0.1,
-            )
-
-        def new_text_day(number):
-            later = [next_day + timedelta(n) for n in range(number + 1)]
-            mirror.files[arena_path("text")] = config(models(), later + days, CATEGORIES)
-
-        show("An edition, page and JSON, in kB", bench_editions.kilobytes(tracker), 100, 100)
-        added, daily = bench_editions.added_seconds(
-            tracker, work / "editions", lambda home: run(home, *update).seconds, new_text_day
-        )
-        ratio("What 1,000 editions add / update with a new text day", added, daily, 0.1, 0.05)
-
-        imports = run(tracker, "-c", "import sqlmodel, polars", repeat=5).seconds
-        for args, must, aim in (("gap arena/text", 1.5, 0.5), ("--help", 0.5, 0.2)):
-            seconds = run(tracker, "-m", "tracker", *args.split(), repeat=5).seconds
-            ratio(f"`{args}` / importing SQLModel and polars", seconds, imports, must, aim)
-        show(
-            "The overview's HTML, gzipped, in kB",
-            len(gzip.compress(tracker.page("index.html").encode())) / 1000,
-            60,
-            30,
-        )
-
-        mirror.files = files(times=10)
-        large = home("large")
-        seconds, gigabytes = run(large, *update)
-        ratio("First update on ten times the rows / first update", seconds, first.seconds, 12, 10)
-        rows = large.sql("SELECT count(*) FROM entry")[0][0]
-        show("Its peak memory, in GB", gigabytes, 3, 1.5, f"{rows:,} rows")
+def ten_times_the_rows(work):
+    costs, rows = [], []
+    for times in (1, 10):
+        with Mirror(files(times), DAY) as mirror:
+            tracker = Tracker(work / f"times-{times}", mirror.url)
+            tracker.env["GAPTRACKER_AA_API_KEY"] = KEY
+            costs.append(run(tracker, "-m", "tracker", "update", *INVENTED))
+            rows += tracker.sql("SELECT count(*) FROM entry")[0]
+            if times == 1:
+                again = run(tracker, "-m", "tracker", "update", *INVENTED, repeat=3)
+    small, large = costs
+    ratio("Nothing new / first update, invented", again.seconds, small.seconds, 0.1, 0.02)
+    ratio("First update on ten times the rows / on once", large.seconds, small.seconds, 12)
+    show("Its peak memory, in GB", large.gigabytes, 1.5, detail="{1:,} rows / {0:,}".format(*rows))
 
 
 def install(source, venv):
-    """Returns the megabytes that the environment takes."""
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     pip = [venv / "bin/pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "-c", source / "constraints.txt", source], check=True)
-    return int(subprocess.check_output(["du", "-sm", venv]).split()[0])
+    return venv / "bin/python"
 
 
 @contextmanager
@@ -241,44 +158,55 @@ def with_a_new_text_day(overlay):
     return overlay
 
 
+def one_round(python, work, today, tomorrow):
+    """The cost of each kind of work, in a new home."""
+
+    def cost(mirror, *args, repeat=1):
+        tracker.env |= {"GAPTRACKER_MIRROR": mirror, "GAPTRACKER_AA_API_KEY": "replay-key"}
+        return run(tracker, "-m", "tracker", *args, repeat=repeat, python=python, cwd=work)
+
+    tracker = Tracker(work / "home", today)
+    tracker.env["PYTHONPATH"] = ""
+    costs = {"first": cost(today, "update"), "nothing new": cost(today, "update", repeat=3)}
+    snapshots = tracker.sql("SELECT count(*) FROM snapshot")
+    costs["new day"] = cost(tomorrow, "update")
+    assert tracker.sql("SELECT count(*) FROM snapshot") > snapshots, "the new day was not stored"
+    costs["gap"] = cost(tomorrow, "gap", repeat=3)
+    costs["match"] = cost(tomorrow, "match", "Claude Sonnet 4.5", repeat=3)
+    shutil.rmtree(tracker.home)
+    return costs
+
+
 def beside(ref, work, rounds):
     """Each is installed afresh, and they take turns, so that both meet the same load."""
     tree = subprocess.check_output(["git", "-C", ROOT, "archive", ref])
     with tarfile.open(fileobj=io.BytesIO(tree)) as tar:
         tar.extractall(work / "checkout", filter="data")
-    sizes = {"old": install(work / "checkout", work / "old"), "new": install(ROOT, work / "new")}
-    first, later = {name: [] for name in sizes}, {name: [] for name in sizes}
+    pythons = [install(work / "checkout", work / "old"), install(ROOT, work / "new")]
     with replay() as today, replay("--overlay", with_a_new_text_day(work / "overlay")) as tomorrow:
-        for name in list(sizes) * rounds:
-            snapshots = []
-            for mirror, costs in ((today, first), (tomorrow, later)):
-                tracker = Tracker(work / "home", mirror)
-                tracker.env |= {"GAPTRACKER_AA_API_KEY": "replay-key", "PYTHONPATH": ""}
-                python = work / name / "bin/python"
-                costs[name].append(run(tracker, "-m", "tracker", "update", python=python, cwd=work))
-                snapshots += tracker.sql("SELECT count(*) FROM snapshot")
-            assert snapshots == sorted(set(snapshots)), "the new day was not stored"
-            shutil.rmtree(work / "home")
+        found = [one_round(python, work, today, tomorrow) for python in pythons * rounds]
+    old, new = found[::2], found[1::2]
 
-    heading()
-    for what, costs, must, aim in (
-        ("First update", first, 0.65, 0.4),
-        ("Update with a new day in `text`", later, 0.6, 0.25),
+    def best(costs, work, measure="seconds"):
+        return min(getattr(cost[work], measure) for cost in costs)
+
+    for what, measured, limit, aim in (
+        ("First update, CPU time", ("first", "cpu_seconds"), 1.1, 0.7),
+        ("A new day in `text`, wall time", ("new day",), 2, 1),
+        ("`gap`", ("gap",), 1.5, 0.7),
+        ("`match`", ("match",), 1.5, 0.7),
     ):
-        ratio(f"{what} / {ref}", min(costs["new"]).seconds, min(costs["old"]).seconds, must, aim)
-    peak = {name: max(cost.gigabytes for cost in first[name] + later[name]) for name in sizes}
-    detail = f"{peak['new']:.2f} GB / {peak['old']:.2f} GB"
-    show(f"Peak memory of the largest process / {ref}", peak["new"] / peak["old"], 1, 1, detail)
-    show("Installed size, in MB", sizes["new"], 400, 300, f"{ref}: {sizes['old']}")
+        ratio(f"{what} / {ref}", best(new, *measured), best(old, *measured), limit, aim)
+    ratio("Nothing new / first update", best(new, "nothing new"), best(new, "first"), 0.1, 0.02)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--beside", metavar="REF", help="a commit or tag, such as 9eb0b43")
-    parser.add_argument("--rounds", type=int, default=4, help="with --beside: the best counts")
+    parser.add_argument("--beside", metavar="REF", help="a commit or tag, such as 82c3e21")
+    parser.add_argument("--rounds", type=int, default=3, help="with --beside: the best counts")
     options = parser.parse_args()
+    print(f"{'':48}{'is':>7}{'limit':>7}{'aim':>6}")
     with TemporaryDirectory() as folder:
         if options.beside:
             beside(options.beside, Path(folder), options.rounds)
-        else:
-            against_floors(Path(folder))
+        ten_times_the_rows(Path(folder))

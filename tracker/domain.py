@@ -82,7 +82,7 @@ class Board:
 
     @property
     def dates_events(self) -> bool:
-        """A few scattered days cannot tell when a lead changed."""
+        """Whether it can tell when a lead changed, which a few scattered days cannot."""
         return not self.sparse
 
     @property
@@ -111,7 +111,7 @@ class Listing(NamedTuple):
 
     @classmethod
     def of(cls, row: Mapping[str, str]) -> Listing:
-        """From a row of text. A fact that is blank, or is not of its type, is left out."""
+        """Makes a listing of a row of text. A blank or mistyped fact is left out."""
         own = {name: row.get(name, "") for name in cls._fields[:-1]}
         read = {
             name: FACTS[name].read(row[name]) for name in row.keys() & FACTS.keys() - own.keys()
@@ -178,7 +178,7 @@ class Dated(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Dated:
-        """A month stands as its last day."""
+        """Reads YYYY-MM-DD or YYYY-MM. A month stands as its last day."""
         if len(text) != len("YYYY-MM"):
             return cls(date.fromisoformat(text))
         first = date.fromisoformat(f"{text}-01")
@@ -228,7 +228,7 @@ class Fact:
     plain_row: bool = True  # False if the model's page shows it in a way of its own, or not at all
 
     def read(self, text: str) -> FactValue | None:
-        """A source's text as it is stored. None if it is blank, or is not of this type."""
+        """Turns a source's text into the value to store. None if it is blank or mistyped."""
         with suppress(ValueError):
             match self.type:
                 case FactType.NUMBER:

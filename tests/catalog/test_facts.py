@@ -1,13 +1,12 @@
 """A fact that is declared once reaches every outlet."""
 
 import json
-import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from tests.support.tracker import ROOT
+from tests.support.tracker import changed_code
 from tests.support.world import as_json
 
 OPENROUTER, MODELS_DEV = "openrouter.ai/api/v1/models", "models.dev/catalog.json"
@@ -69,23 +68,16 @@ def test_a_context_length_that_is_no_count_is_refused_with_its_line(tracker, val
 
 
 def test_a_new_fact_needs_only_its_declaration_and_a_line_in_a_parser(updated, mirror, tmp_path):
-    code = tmp_path / "later"
-    for folder in ("tracker", "templates", "data"):
-        shutil.copytree(ROOT / folder, code / folder)
-    edits = {
-        "tracker/domain.py": (
-            '    contested: str = ""',
-            '    sings: bool | None = fact(FactType.FLAG, "Sings")\n'
-            '    retires_on: Dated | None = fact(FactType.DAY, "Retires")\n',
-        ),
-        "tracker/sources/models_dev.py": (
-            '        "label": label,',
-            '        "sings": dig(model, "sings"), "retires_on": dig(model, "ends"),\n',
-        ),
-    }
-    for name, (before, lines) in edits.items():
-        text = (code / name).read_text("utf-8")
-        (code / name).write_text(text.replace(before, lines + before), "utf-8")
+    declared = (
+        'sings: bool | None = fact(FactType.FLAG, "Sings")\n'
+        '    retires_on: Dated | None = fact(FactType.DAY, "Retires")\n    '
+    )
+    parsed = '"sings": dig(model, "sings"), "retires_on": dig(model, "ends"), '
+    edits = [
+        ("domain.py", "contested: str", f"{declared}contested: str"),
+        ("sources/models_dev.py", '"label": label', f'{parsed}"label": label'),
+    ]
+    code = changed_code(tmp_path / "later", edits)
     serve(mirror, MODELS_DEV, castle_4={"sings": False, "ends": "2031-05-04"})
     updated.write("catalog.toml", '[[model]]\nname = "Castle 3"\nsings = true')
     for command in (["update", "--source=models-dev"], ["export", tmp_path / "figures.db"]):

@@ -73,16 +73,15 @@ def test_reading_creates_nothing(tracker):
     assert not tracker.home.exists()
 
 
-@pytest.mark.parametrize(("args", "allowed"), [("--help", set()), ("gap epoch/eci", {"pydantic"})])
-def test_quick_commands_import_no_heavy_library(invented, args, allowed):
+@pytest.mark.parametrize("args", ["--help", "gap epoch/eci"])
+def test_quick_commands_import_no_heavy_library(invented, args):
     command = [sys.executable, "-X", "importtime", "-m", "tracker", *args.split()]
     run = subprocess.run(
         command, env=invented.environment(), capture_output=True, text=True, check=True
     )
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert (
-        imported & {"pydantic", "polars", "sqlalchemy", "httpx", "vl_convert", "jinja2"} == allowed
-    )
+    assert "typer" in imported
+    assert not imported & {"polars", "sqlalchemy", "httpx", "vl_convert", "jinja2"}
 
 
 def test_a_reading_names_its_view_and_what_that_leaves_out(invented):

@@ -77,9 +77,9 @@ def test_a_retired_model_is_matched_within_its_last_snapshot():
 
 def test_only_a_known_later_release_is_newer():
     known = [
-        Model("new", "new", Side.OPEN, Dated(day(60))),
-        Model("old", "old", Side.OPEN, Dated(day(5))),
-        Model("seen", "seen", Side.OPEN, Dated(day(60), no_later_than=True)),
+        Model("new", "new", Side.OPEN, released=Dated(day(60))),
+        Model("old", "old", Side.OPEN, released=Dated(day(5))),
+        Model("seen", "seen", Side.OPEN, released=Dated(day(60), no_later_than=True)),
     ]
     found = match("c", {100: [rated("c", 2), rated("o", 1, 10)]}, known=known)
     assert [model.name for model in found.pool.newer] == ["new"]

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -21,6 +22,19 @@ INVENTED = [f"--source={name}" for name in FETCHED if name != "arena-archive"]
 
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def changed_code(folder, edits):
+    """Copies the code, and replaces text in it. It makes no PNGs, which would all be made anew."""
+    for name in ("tracker", "templates", "data"):
+        shutil.copytree(ROOT / name, folder / name)
+    no_pngs = ("report/charts/render.py", "vl_convert.svg_to_png(svg, scale=PNG_SCALE)", "'blank'")
+    for name, old, new in (*edits, no_pngs):
+        path = folder / "tracker" / name
+        text = path.read_text("utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new), "utf-8")
+    return folder
 
 
 @dataclass

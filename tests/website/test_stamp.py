@@ -7,7 +7,7 @@ import pytest
 import time_machine
 
 from tests.support.editions import few_pages
-from tests.support.tracker import INVENTED, ROOT, contents
+from tests.support.tracker import INVENTED, changed_code, contents
 from tests.support.world import DAY, ECI, VIDEOS, Made, World, as_json, vbench_config
 
 
@@ -70,16 +70,11 @@ def test_each_kind_of_change_rebuilds_the_site(settled, mirror):
 
 
 def test_an_upgrade_works_out_the_figures_and_draws_the_charts_again(updated, tmp_path):
-    code = tmp_path / "upgraded"
-    for folder in ("tracker", "templates", "data"):
-        shutil.copytree(ROOT / folder, code / folder)
-    edits = {"tracker/analysis/reading.py": ("(closed.score - level) * sign", "1234.0")}
-    edits["tracker/report/charts/render.py"] = (
-        "tag, svg)",
-        'tag, svg).replace("<g", "<g redrawn=\'\'")',
-    )
-    for name, (old, new) in edits.items():
-        (code / name).write_text((code / name).read_text("utf-8").replace(old, new), "utf-8")
+    edits = [
+        ("analysis/reading.py", "(closed.score - level) * sign", "1234.0"),
+        ("report/charts/render.py", "tag, svg)", 'tag, svg).replace("<g", "<g redrawn=\'\'")'),
+    ]
+    code = changed_code(tmp_path / "upgraded", edits)
     assert updated.start("report", cwd=code).wait() == 0
     assert "1234.0 index points" in updated.page("boards/epoch/eci.html")
     assert "redrawn" in updated.page("charts/epoch/eci-lag.svg")

@@ -53,7 +53,7 @@ def _conflicts(ranked: list[Claim]) -> list[Conflict]:
 
 
 class Catalog:
-    """A model is resolved when first asked for: a reading needs a few hundred of thousands."""
+    """Works out each model when it is first asked for, as a reading needs only a few hundred."""
 
     def __init__(self, sightings: Iterable[Sighting], curated: Curated) -> None:
         self.curated = curated
@@ -97,7 +97,7 @@ class Catalog:
         return self._apart.get(name) or self._joined.get(names.key(name), names.key(name))
 
     def keys(self) -> set[str]:
-        """Of every model that a source lists or that is curated."""
+        """The keys of every model that a source lists or that is curated."""
         return self._sightings.keys() | self._entries.keys()
 
     def find(self, name: str, on: date | None = None) -> Model:
@@ -141,7 +141,7 @@ class Catalog:
         return self._models[key]
 
     def models(self) -> list[Model]:
-        """Those that are curated, or that some board has rated."""
+        """The models that are curated, or that some board has rated."""
         keys = filter(self.is_notable, self.keys())
         return sorted(map(self.model, keys), key=lambda model: (model.name.casefold(), model.key))
 
@@ -212,7 +212,7 @@ class Catalog:
                     yield claim._replace(evidence=hub.page(repository))
 
     def claims(self, key: str) -> list[Claim]:
-        """The most trusted first."""
+        """Every claim about a model, the most trusted first."""
         if key not in self._claims:
             self._claims[key] = self._gather(key)
         return self._claims[key]

@@ -41,7 +41,7 @@ class Provenance(NamedTuple):
     note: str = ""
 
     def claims(self, **facts: Any) -> Iterator[Claim]:
-        """One for each fact that is known."""
+        """Makes a claim for each fact that has a value."""
         for fact, value in facts.items():
             if value not in (None, "") and value is not Side.UNKNOWN:
                 yield Claim(fact, value, **self._asdict())
@@ -92,7 +92,7 @@ def without_defaults(sightings: Sequence[Sighting]) -> list[Sighting]:
 
 
 def without_unproven(sightings: Sequence[Sighting], curated: Curated) -> Sequence[Sighting]:
-    """Of one model: blanks the labels that we do not know, unless another shows its weights."""
+    """Blanks a model's unrecognised labels, unless another label shows that it is open."""
     proven = [
         _unlabelled(s) if is_unproven(s.listing.label, s.source, curated) else s for s in sightings
     ]
@@ -118,7 +118,7 @@ def from_entry(origin: str, entry: ModelEntry, curated: Curated) -> Iterator[Cla
 def from_sources(
     sightings: Sequence[Sighting], closed_as_of: date | None, curated: Curated
 ) -> Iterator[Claim]:
-    """Each file speaks once, through its newest listings of the model."""
+    """The sources' claims about a model. Each file makes one a fact, from its newest listing."""
     files: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
     for sighting in sightings:
         files[sighting.source, sighting.file].append(sighting)

@@ -120,7 +120,7 @@ E = TypeVar("E", bound=Strict)
 
 @dataclass(frozen=True, eq=False)
 class Curated:
-    """In each list the user's entries come last, and so override."""
+    """The curated entries. In each list the user's come last, and so override ours."""
 
     models: list[Stated]
     licences: list[LicenceEntry]
@@ -129,7 +129,7 @@ class Curated:
 
     @cached_property
     def aliases(self) -> dict[str, str]:
-        """The key of each name and alias, to its model's key."""
+        """Maps the key of each name and alias to its model's key."""
         found: dict[str, str] = {}
         for _, entry in self.models:
             model = found.setdefault(key(entry.name), key(entry.name))
@@ -168,7 +168,7 @@ def _licence_key(spelling: str) -> str:
 
 
 def load(user_file: Path) -> Curated:
-    """An update asks several times, so the same file gives the same object."""
+    """Reads our curated files and the user's. While that is unchanged, it is parsed once."""
     return _load(user_file, user_file.read_bytes() if user_file.is_file() else b"")
 
 

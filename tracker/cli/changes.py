@@ -17,11 +17,11 @@ def changes(
     as_json: Json = False,
 ) -> None:
     """List new leaders, matched records and released weights, the newest first."""
+    from tracker.export import event_row
     from tracker.figures.dataset import opened
     from tracker.figures.events import events
     from tracker.report import exports, wording
     from tracker.report.news import data_ends, news
-    from tracker.report.tables import event_row
 
     first = date.min if since is None else parse_day(since, "--since")
     with opened(load_settings()) as data:

@@ -67,14 +67,12 @@ def export(
     ] = False,
 ) -> None:
     """Write the judged figures to one SQLite file, as tidy tables."""
+    from tracker.export import tables
     from tracker.figures.dataset import opened
-    from tracker.figures.export import exported
-    from tracker.report.tables import tables
     from tracker.store import tidy
 
     target = file.expanduser()
     tidy.check(target)
     with opened(load_settings(), private) as data:
-        figures = exported(data)
-    counts = tidy.write(target, tables(figures))
+        counts = tidy.write(target, tables(data))
     say(f"Wrote {', '.join(f'{count:,} {name}' for name, count in counts.items())} to {file}")

@@ -38,8 +38,8 @@ def gap(
 
 def boards(as_json: Json = False) -> None:
     """List what is tracked."""
+    from tracker.export import board_row
     from tracker.figures.dataset import opened
-    from tracker.report.tables import board_row
 
     with opened(load_settings(), private=True) as data:
         stored = list(data.boards.stored.values())

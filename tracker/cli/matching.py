@@ -70,7 +70,7 @@ def cost(
 
 
 def _gpu_prices(texts: list[str]) -> dict[str, float]:
-    """A price with no GPU's name is for all of them."""
+    """Reads the values of --gpu-price. A price that names no GPU is for all of them."""
     from tracker.sources.labels import squash
     from tracker.video.costs import gpus
 

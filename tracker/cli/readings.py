@@ -99,7 +99,7 @@ def _named(rated: Rated) -> str:
 
 
 def _edition(settings: Settings, result: GapResult) -> str | None:
-    """The newest that holds this very reading, and its link."""
+    """Names the newest edition that holds this very reading, with its link."""
     if not may_enter(result.reading.board):
         return None
     shown = content.reading_finding(exports.as_json(*result))

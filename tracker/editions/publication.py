@@ -48,14 +48,14 @@ def freeze(
     """Stores a new edition if the public figures have changed. Returns what the site may cite."""
     notices = figures.notices
     with editions.opened(settings.database) as stored:
-        held = citable(featured, gaps, figures.verdicts, notices.sources, stored)
+        eligible = citable(featured, gaps, figures.verdicts, notices.sources, stored)
         listed = stored.listed()
         newest = json.loads(stored.get(listed[0].id).content) if listed else None
-    today = content.draft(held, figures.verdicts, notices)
+    today = content.draft(eligible, figures.verdicts, notices)
     is_same = newest and content.digest(newest) == content.digest(today)
     if today["boards"] and not is_same and not figures.private:
         newest = content.completed(today, newest, str(notices.today), settings)
-        html = page.page(newest, held, Renderer(settings.cache / "charts"))
+        html = page.page(newest, eligible, Renderer(settings.cache / "charts"))
         editions.add(settings.database, [_edition(newest, content.as_text(newest), html)])
         listed.insert(0, Listed(newest["id"], notices.today, newest["summary"], newest["boards"]))
         log.info("site: new edition %s", newest["id"])

@@ -71,7 +71,7 @@ def _named(curated: Curated) -> list[str]:
 
 
 def _places(named: list[str]) -> list[Place]:
-    """Two regions have the same figures if the same exclusions reach them."""
+    """Pairs each country with an offered region that the same exclusions reach."""
     codes = dict.fromkeys([*named, *shipped("countries.toml")["names"]])
     first = {frozenset[str](): ELSEWHERE}
     places = []
@@ -84,7 +84,7 @@ def _places(named: list[str]) -> list[Place]:
 
 
 def _under_each(views: list[View], history: History) -> dict[View, Series]:
-    """Only the boards that are charted under every view are walked from their start."""
+    """A board's series under each view. One that is not charted needs only its newest days."""
     if history.board.name not in roles.CHARTED:
         history = replace(history, snapshots=history.snapshots[-2:])
     models = dict.fromkeys(entrant.model for entrant in history.entrants.values())
@@ -99,7 +99,7 @@ def _under_each(views: list[View], history: History) -> dict[View, Series]:
 
 
 def _renamed(series: Series, view: View) -> Series:
-    """The series of another view that gives each model the same role."""
+    """Relabels a series for another view, which must give each model the same role."""
     spans = (
         replace(span, found=span.reading._replace(view=view)) if span.reading else span
         for span in series.spans

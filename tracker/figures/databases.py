@@ -29,7 +29,7 @@ class Databases:
 
     @cached_property
     def boards(self) -> list[StoredBoard]:
-        """A starter headline stands in until it is fetched; the others, until their source is."""
+        """The fetched boards, and starter ones for a missing headline or an unfetched source."""
         fetched = self.home.boards()
         headlines = {name for name, facts in shipped("boards.toml").items() if "headline" in facts}
         missing = headlines - {stored.board.name for stored in fetched}
@@ -46,7 +46,7 @@ class Databases:
         return self._starter.queries if board.starter else self.home
 
     def of_facts(self, sources: Mapping[str, Source]) -> Queries:
-        """The home's, once it holds any source that the catalog trusts."""
+        """The database that the catalog reads: the home's, once it holds a trusted source."""
         trusted = (name for name, source in sources.items() if source.trust)
         return self.home if any(map(self.home.has_listings, trusted)) else self._starter.queries
 

@@ -25,7 +25,7 @@ class Waiting(NamedTuple):
 
 
 def waiting(queries: Queries, sources: Mapping[str, Source], visible: Boards) -> list[Waiting]:
-    """The oldest first. A doubt about nothing but private data is as private as that."""
+    """The open doubts, the oldest first. One that concerns only hidden boards is left out."""
     found = {}
     for doubt in queries.doubts():
         boards = [board for board in doubt.boards if board in visible]

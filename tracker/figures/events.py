@@ -39,18 +39,18 @@ class RecordMatched(Event):
 
 @dataclass(frozen=True)
 class WeightsReleased(Event):
-    """Those of a leading open model, or any that came later than their model."""
+    """The weights of a leading open model, or any weights that came after their model."""
 
     place: int | None  # among the open models of its day
 
 
 def stable_id(*parts: str) -> str:
-    """With no date in it, so that a refit that moves an event does not announce it again."""
+    """An event's id. It holds no date, so a refit that moves the event does not repeat it."""
     return str(uuid5(NAMESPACE_URL, ":".join(("gaptracker", *parts))))
 
 
 def events(featured: Iterable[BoardView], gaps: Gaps, histories: Histories) -> list[Event]:
-    """The newest first."""
+    """The events of the featured boards, the newest first."""
     found: dict[str, Event] = {}
     for board, view in featured:
         figures, ranking = gaps.figures(board, view), Ranking(histories.of(board), view)
@@ -60,7 +60,7 @@ def events(featured: Iterable[BoardView], gaps: Gaps, histories: Histories) -> l
 
 
 def _id_parts(view: View) -> list[str]:
-    """None for the default view, whose ids readers' feeds already hold."""
+    """What a view adds to an id: nothing for the default view, whose ids are in readers' feeds."""
     if view == EVERY_MODEL:
         return []
     region = view.region.code if view.region else ""

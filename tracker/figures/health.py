@@ -5,7 +5,7 @@ from datetime import date
 
 from tracker.domain import Health, Side, State, StoredBoard
 from tracker.figures.boards import Boards
-from tracker.figures.doubts import Waiting, waiting
+from tracker.figures.doubts import Waiting
 from tracker.settings import Settings
 from tracker.sources import fetched
 from tracker.sources.base import Source
@@ -20,10 +20,15 @@ def is_stale(source: Source, newest_day: date, today: date) -> bool:
 
 
 def health(
-    queries: Queries, sources: Mapping[str, Source], boards: Boards, settings: Settings, today: date
+    queries: Queries,
+    sources: Mapping[str, Source],
+    boards: Boards,
+    doubts: Sequence[Waiting],
+    settings: Settings,
+    today: date,
 ) -> dict[str, Health]:
     """The health of each of these sources that is fetched."""
-    doubts, found = waiting(queries, sources, boards), {}
+    found = {}
     for name, source in fetched(settings).items():
         if name in sources:
             stored = [s for s in boards.stored.values() if s.board.source == name]
@@ -76,7 +81,7 @@ def _health(
 
 
 def _as_of(queries: Queries, source: Source, stored: StoredBoard) -> date:
-    """A refitted table is as new as its newest labelled model, whenever it was fetched."""
+    """The day of a board's newest data. For a refitted table, its newest labelled release."""
     if not stored.board.refitted:
         return stored.last_day
     days = [

@@ -34,7 +34,7 @@ class Catalogs:
         return self.main if queries is self._databases.home else self._of_database(queries)
 
     def of_all(self, boards: Iterable[Board]) -> list[Catalog]:
-        """The main one, and any other that one of the boards needs."""
+        """The main catalog, and any other that one of the boards needs."""
         return list(dict.fromkeys([self.main, *map(self.of, boards)]))
 
     def _of_database(self, queries: Queries) -> Catalog:
@@ -60,7 +60,7 @@ class Histories:
         return found
 
     def read(self, board: Board, labels: Labels = Labels.CATALOG, newest: int = 0) -> History:
-        """The `newest` snapshots, or all with -1. By default, those that a series needs."""
+        """Reads the `newest` snapshots, or all with -1. By default, those that a series needs."""
         newest = newest or (1 if board.refitted else -1)
         snapshots = self._databases.of_board(board).snapshots(board.name, newest)
         catalog = self._catalogs.of(board) if labels is Labels.CATALOG else None
@@ -68,7 +68,7 @@ class Histories:
         return entrants.history(board, snapshots, listings, self._catalogs.curated, catalog)
 
     def listings(self, board: Board) -> dict[int, Listing]:
-        """All those of the board's source, by id."""
+        """Every listing of the board's source, by id."""
         queries = self._databases.of_board(board)
         if (queries, board.source) not in self._listings:
             self._listings[queries, board.source] = queries.listings(board.source)

@@ -21,7 +21,7 @@ class CitedModel(NamedTuple):
 
 
 def shown_models(catalog: Catalog, private: bool) -> list[Model]:
-    """A model that only the user's own catalog knows may be a secret."""
+    """The models that a site may list. One that only catalog.toml knows may be a secret."""
     shipped = {catalog.key(e.name) for origin, e in catalog.curated.models if origin != USER}
     return [m for m in catalog.models() if private or catalog.is_listed(m.key) or m.key in shipped]
 

@@ -96,6 +96,6 @@ def notices(
         for row in queries.impossible(source)
         if row.board in last_days and row.day in ("", str(last_days[row.board]))
     ]
-    healths = health(queries, sources, boards, settings, today)
     doubts = waiting(queries, sources, boards)
+    healths = health(queries, sources, boards, doubts, settings, today)
     return Notices(today, sources, healths, last_days, doubts, impossible)

@@ -86,7 +86,7 @@ def verdicts(boards: Boards, gaps: Gaps, histories: Histories) -> Verdicts:
 
 
 def earlier_fits(histories: Histories, board: Board) -> list[Series]:
-    """The previous fit, then the last of each month before it."""
+    """The series of a board's previous fit, and then of the last fit of each earlier month."""
     if not board.refitted:
         return []
     history = histories.read(board, newest=-1)
@@ -96,7 +96,7 @@ def earlier_fits(histories: Histories, board: Board) -> list[Series]:
 
 
 def _videos(gaps: Gaps, boards: list[Board], view: View) -> list[VideoBehind]:
-    """Under the view, and then wherever its best video model is not licensed."""
+    """The verdict on video under a view, and then wherever its best video model is barred."""
 
     def behind(view: View, territories: list[str]) -> VideoBehind:
         llms, text, image = (gaps.series(board, view).current for board in boards)

@@ -45,7 +45,7 @@ def archived_tables(
 
 
 def read_after_upgrade(session: Session, settings: Settings, source: Source) -> None:
-    """Upstream's file may never change again, so a changed parser reads the newest copy, once."""
+    """Reads each file's newest copy once after its parser changed, as it may never come again."""
     files = ledger.files(session, source.name).values()
     outdated = [file for file in files if file.parser != parser_version(source)]
     newest = [fetch for file in outdated for fetch in ledger.fetches(session, file)[-1:]]

@@ -1,4 +1,4 @@
-"""Downloads the files of all sources at once, in a thread for each, and retries what may pass."""
+"""Downloads the files of all sources at once, in a thread for each, and retries passing faults."""
 
 import time
 from collections import deque
@@ -48,7 +48,7 @@ class Served:
 def download_all(
     settings: Settings, sources: Sequence[Source], known: Mapping[str, Mapping[str, Known]]
 ) -> Iterator[Served]:
-    """In the order given, but a source that must wait for another attempt goes last.
+    """Yields what each source gave, in order. One that had to wait for a retry goes last.
 
     `known` is by source, and then by file.
     """
@@ -98,7 +98,7 @@ class Downloader:
         return Outcome(remote, download if download.pages else None)
 
     def download(self, remote: Remote, etag: str = "") -> Download:
-        """The whole file is tried again, so that a body that was cut short counts as a failure."""
+        """Downloads one file. A retry covers all of it, so a body that was cut short counts too."""
         end, failures = time.monotonic() + self._deadline_seconds, []
 
         def note(state: RetryCallState) -> None:
@@ -126,7 +126,7 @@ class Downloader:
             ) from None
 
     def _wait(self, state: RetryCallState) -> float:
-        """As long as the host asks, or else a wait that doubles and leaves time for an attempt."""
+        """The seconds to wait: what the host asks, or else a doubling that fits the deadline."""
         error, left = _error(state), self._seconds_left(state)
         if error.asked_seconds > MAX_ASKED_SECONDS or error.asked_seconds >= left > 0:
             raise UnreachableError(f"{error}, and asks for a {error.asked_seconds:.0f} s wait")

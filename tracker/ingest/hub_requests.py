@@ -25,7 +25,7 @@ LEADERS = 10  # of each headline board's open models
 
 
 def ask(intake: Intake) -> list[str]:
-    """Returns any problem. Nothing is retried: a failure ends it, and the lookups so far stay."""
+    """Returns any problem. Nothing is retried: a failure ends it, and the replies so far stay."""
     try:
         _ask(intake.settings, intake.session, intake)
     except SourceError as error:
@@ -83,7 +83,7 @@ def _ask_each(
 
 
 def _facts(reply: Reply) -> hub.Facts | None:
-    """None for a repository that is missing, private or disabled."""
+    """The facts in a reply. None for a repository that is missing, private or disabled."""
     said = reply.headers.get("X-Error-Message", "") + str(reply.body[:500])
     if reply.status == 401 and "Invalid credentials" in said:
         raise SourceError(f"the token is refused; mend or unset {key_variable(hub.SOURCE.name)}")
@@ -97,7 +97,7 @@ def _facts(reply: Reply) -> hub.Facts | None:
 def _due(
     catalog: Catalog, headlines: Iterable[History], lookups: Mapping[str, hub.Lookup], today: date
 ) -> list[str]:
-    """Leaders and new models first. One that failed comes last, so that it holds up no other."""
+    """The repositories to ask about: leaders and new models first, and any that failed last."""
     due = {}
     # To name a repository is to call a model open. The answer can confirm that.
     for key in filter(catalog.is_rated, catalog.keys()):

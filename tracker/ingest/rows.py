@@ -72,7 +72,7 @@ def parse(source: Source, download: Download) -> list[Table]:
 
 
 def _possible(part: Part, day: date) -> Table:
-    """Without the scores and release dates that cannot be true, and with a note of each."""
+    """Types a part, and drops the scores and release dates that cannot be true, noting each."""
     given = part.rows if isinstance(part.rows, pl.DataFrame) else _frame(part.rows)
     table = clean(replace(part, rows=given), day)
     frame, bad_dates = table.frame, table.bad_dates
@@ -151,7 +151,7 @@ def _frame(rows: Sequence[Row]) -> pl.DataFrame:
 
 
 def _text(text: str) -> str:
-    """Control characters are illegal in XML and can steer a terminal."""
+    """Shortens a text, and drops control characters, which break XML and can steer a terminal."""
     return one_line(text[:MAX_TEXT])
 
 

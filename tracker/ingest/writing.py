@@ -77,7 +77,7 @@ def _place(part: Part) -> pl.Expr:
 
 
 def _distinct_listings(table: Table) -> pl.DataFrame:
-    """In an order that the order of the rows does not change."""
+    """A table's distinct listings, sorted so that their ids do not depend on the rows' order."""
     if table.part.kind == "prices":
         return pl.DataFrame()
     fields = [
@@ -87,7 +87,7 @@ def _distinct_listings(table: Table) -> pl.DataFrame:
 
 
 def _by_board(rows: pl.DataFrame, part: Part) -> Iterator[_Ranked]:
-    """One board at a time, so that a large file is never copied whole."""
+    """Yields each board's sorted entries in turn, so that a large file is never copied whole."""
     for place, board in enumerate(part.boards):
         entries = rows.lazy().filter(board=place).sort("day", -pl.col("score"), *ENTRY).collect()
         yield _Ranked(board, entries, _digests(entries, part.scale))
@@ -107,7 +107,7 @@ def _digests(entries: pl.DataFrame, scale: str) -> dict[date, str]:
 def _new_snapshots(
     session: Session, fetch: Fetch, part: Part, board_id: int, digests: dict[date, str]
 ) -> dict[date, int]:
-    """Adds one for each day that says something new, and returns their ids."""
+    """Adds a snapshot for each day that says something new, and returns their ids."""
     stored, new = writes.current_snapshots(session, board_id), []
     for day, digest in digests.items():
         same_day = in_force = stored.get(day)

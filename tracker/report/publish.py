@@ -55,7 +55,7 @@ def publish(out: Path, write: Callable[[Path], None]) -> None:
 
 
 def _reuse(old_name: str, new_name: str) -> bool:
-    """An unchanged file is on the disk already, and keeps its time."""
+    """Links an unchanged file in from the old site, so it keeps its time. False if it changed."""
     with suppress(OSError):
         new, old = os.lstat(new_name), os.lstat(old_name)
         is_alike = (new.st_mode, new.st_size) == (old.st_mode, old.st_size)

@@ -179,7 +179,7 @@ def brief(reading: Reading | None) -> str:
 
 
 def lag_range(reading: Reading) -> str:
-    """Empty where there is none to give."""
+    """The lag's range in words. Empty where there is none to give."""
     if reading.at_least or no_lag(reading) or not reading.lag_range_months:
         return ""
     low, high = (f"{end:.1f}" for end in reading.lag_range_months)
@@ -277,7 +277,7 @@ def citable(found: Standing) -> str:
 
 
 def territory(reading: Reading) -> list[str]:
-    """For where the figures of the excluded territories are not at hand."""
+    """Names the territories that the open leader's licence excludes, without their figures."""
     model = reading.open.model
     if reading.view.region or not (model.licence and model.licence.excludes):
         return []
@@ -285,7 +285,7 @@ def territory(reading: Reading) -> list[str]:
 
 
 def caveats(reading: Reading) -> list[str]:
-    """Those that can change the answer."""
+    """The notes about a reading that can change its answer."""
     board, notes = reading.board, [reading.board.caveat]
     if reading.understated:
         notes.append(

@@ -104,19 +104,19 @@ def _parse(board: str, title: str, table: SourceSettings, download: Download) ->
 
 
 def _secrets(url: str) -> list[str]:
-    """The pieces that are long enough to be a token, and not a word that a table would hold."""
+    """The pieces of an address that are long enough to be a token, and not a table's word."""
     address = urlsplit(url)
     values = [address.password or "", *(value for _, value in parse_qsl(address.query))]
     return [value for value in values if len(value) >= 6] + re.findall("[^/]{16,}", address.path)
 
 
 def _with_keys(message: str) -> str:
-    """The reader names the flags of `import`."""
+    """Puts the keys of config.toml in place of the flags of `import` that a message names."""
     return re.sub(r"--[a-z-]+", lambda flag: KEYS.get(flag[0], flag[0]), message)
 
 
 def _guarded(part: Part, title: str) -> Part:
-    """With what the guards go by: a name of its own, and the columns to watch."""
+    """Gives a part what the guards go by: a name of its own, and the columns to watch."""
     needed = {"name": "model", "score": "score", **part.needed}
     if any(side_of(row["label"], True) is not Side.UNKNOWN for row in part.rows):  # type: ignore[index]
         needed["label"] = "open"

@@ -136,7 +136,7 @@ def _board_names(members: Iterable[str]) -> dict[str, str]:
 
 
 def _measure(header: Row, described: Row, known: Row) -> Measure | None:
-    """Epoch's dictionary is newer than our table."""
+    """Finds a benchmark's score column and unit: in Epoch's dictionary, or else in our table."""
     ours = [column for column in known.get("score_column", "").split("|") if column in header]
     theirs, to_percent = described.get("score_column", ""), number(described.get("scale"), 100)
     if theirs and theirs in header and to_percent and not (theirs in ours and known["unit"]):
@@ -197,7 +197,7 @@ def _benchmark(
 
 
 def _newest_edition(records: list[Row]) -> tuple[str, list[Row]]:
-    """Scores from two editions of one benchmark do not compare."""
+    """Keeps the rows of a benchmark's newest edition, as scores of two do not compare."""
     editions = defaultdict(list)
     for record in records:
         text = " ".join(record.get(column, "") for column in EDITION_COLUMNS)

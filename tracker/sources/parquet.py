@@ -29,7 +29,7 @@ MAX_SECONDS = 120
 
 
 def read(body: bytes, columns: Iterable[str]) -> pl.DataFrame:
-    """Those of `columns` that the file has. Text comes as categories."""
+    """Reads those of `columns` that the file has. Text comes as categories."""
     import polars as pl
 
     child = _child()
@@ -47,7 +47,7 @@ def read(body: bytes, columns: Iterable[str]) -> pl.DataFrame:
 
 @cache
 def _child() -> ProcessPoolExecutor:
-    """One serves every file. It is tried first, so that its own faults are not laid on a file."""
+    """Starts the one child and tries it, so that a failure to start is not blamed on a file."""
     # After a kill, Python frees the child's semaphores, and would warn the user that it did.
     sys.warnoptions.append("ignore:resource_tracker")
     try:

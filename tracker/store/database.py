@@ -27,7 +27,7 @@ RESTORE = (
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection | None]:
-    """One consistent view, even during a fetch. None if nothing is stored yet."""
+    """Opens a consistent read, even during a fetch. Yields None if nothing is stored yet."""
     revision = _revision(path)
     if revision is None:
         _refuse_if_lost(path)
@@ -71,7 +71,7 @@ def recovering(path: Path) -> Iterator[Engine]:
 
 
 def is_lost(path: Path) -> bool:
-    """The database is made before the first copy is archived, so a copy proves there was one."""
+    """Whether the database is empty or gone, though archived copies prove that there was one."""
     return _revision(path) is None and bool(archive.copies(path.with_name("raw")))
 
 

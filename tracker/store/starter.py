@@ -75,7 +75,7 @@ def _listing(row: Row) -> Listing:
 
 
 def _sighting(row: Row, listing_id: int, board_ids: Mapping[Board, int]) -> dict[str, object]:
-    """Its own board may not be shipped. Any board of that modality and kind tells the same."""
+    """A row's sighting. Its own board may not be shipped, so it points at one like it."""
     alike = (
         id_
         for board, id_ in board_ids.items()

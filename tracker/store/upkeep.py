@@ -34,7 +34,7 @@ def thin(session: Session, raw: Path, keeps_history: Mapping[str, bool]) -> None
 
 
 def _worth_keeping(copies: Sequence[Fetch], has_history: bool) -> set[int]:
-    """A copy in doubt is always the newest. The last that got in whole stays beside it."""
+    """The ids of the copies to keep. Beside one in doubt, the last that got in whole stays."""
     whole = [fetch for fetch in copies if not (fetch.held or fetch.refused_parts)]
     kept = [*copies[-1:], *whole[-1:]]
     if not has_history:

@@ -27,7 +27,7 @@ def board_id(session: Session, board: domain.Board) -> int:
 
 
 def listing_ids(session: Session, source: str, listings: Sequence[domain.Listing]) -> list[int]:
-    """Adds those that are new."""
+    """Returns the id of each listing, and adds those that are new."""
     columns = [getattr(Listing, field) for field in ("id", *domain.Listing._fields)]
     query = select(*columns).where(Listing.source == source)
 
@@ -62,7 +62,7 @@ def add_snapshots(
 
 
 def add_entries(session: Session, columns: Mapping[str, Sequence[Any]]) -> None:
-    """Many rows to a statement, and no tuple for each, take half the time of executemany."""
+    """Inserts entries, many to a statement, which takes half the time of executemany."""
     width, connection = len(columns), session.connection()
     values: list[Any] = [None] * sum(map(len, columns.values()))
     for place, column in enumerate(columns.values()):

@@ -63,7 +63,7 @@ def specs() -> dict[str, Any]:
 
 
 def _bound(chart: Chart) -> dict[str, Any]:
-    """The twin of `bind` in static/charts.js."""
+    """Puts a chart's data into its spec, as `bind` in static/charts.js does."""
     spec, layout = specs()[chart.kind], chart.data["layout"]
     padding = layout["padding"]
     width, data = chart.width - padding["left"] - padding["right"], chart.data
@@ -132,13 +132,13 @@ class Renderer:
 
 @cache
 def _colours() -> dict[str, str]:
-    """Those of the light theme, which come first."""
+    """The light theme's colours, which come first in the style sheet."""
     css = (TEMPLATES / "static/site.css").read_text(encoding="utf-8")
     return dict(reversed(re.findall(r"--([\w-]+): (#\w+)", css)))
 
 
 def _tidy(svg: str) -> str:
-    """Less what only a live view needs, and with coordinates to a hundredth of a pixel."""
+    """Strips what only a live view needs, and rounds coordinates to a hundredth of a pixel."""
 
     def tag(found: re.Match[str]) -> str:
         bare = re.sub(r' (class|pointer-events|role|aria-\w+)="[^"]*"', "", found[0])

@@ -65,7 +65,7 @@ def scores(series: Series) -> Chart:
 
 
 def counted(chart: Chart, view: View) -> Chart:
-    """A chart can travel alone, so it names any limit on the open models."""
+    """Adds the view's limits to a chart's subtitle, since a chart can be shared alone."""
     if view == EVERY_MODEL:
         return chart
     return replace(chart, subtitle=f"{chart.subtitle} Counting: {say.view(view)}.")
@@ -80,7 +80,7 @@ def _score_line(series: Series, side: str) -> Line:
 
 
 def _leaders(series: Series, now: Reading, named: str) -> list[Caption]:
-    """Today's two leaders, then the others by the size of their step, but for one `named`."""
+    """Captions for today's two leaders, then for earlier ones by their step, but for `named`."""
     ranked: list[tuple[float, Caption]] = []
     for side in SIDES:
         today, firsts = getattr(now, side).model.key, list(new_leaders(series, side))

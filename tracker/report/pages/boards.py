@@ -31,14 +31,14 @@ def write(site: Site, figures: SiteFigures) -> None:
 
 
 def _family(figures: SiteFigures, board: Board) -> str:
-    """The fold that holds it, or nothing for a board that is shown at once."""
+    """The title of the folded list that holds a board. Empty for one that is shown at once."""
     if parent := figures.stored.get(board.parent):
         return f"{parent.board.title}, by category"
     return f"{figures.notices.sources[board.source].title}’s benchmarks" if board.capability else ""
 
 
 def drawings(site: Site, series: Series, name: str, boards: list[Board]) -> list[Drawing]:
-    """`name` is that of the series' CSV. Only a headline board's charts are drawn in the build."""
+    """Writes a series' CSV as `name`, and makes its charts. Only a headline's are drawn here."""
     if not series.shown:
         return []
     csv = site.csv(name, boards[0].title, as_csv(exports.as_rows(series)), boards)
@@ -69,7 +69,7 @@ def _board_page(site: Site, figures: SiteFigures, name: str) -> None:
 
 
 def _with_archive(headline: HeadlineSeries, tier: Tier) -> Series:
-    """It is named apart, as its early figures are not the board's own."""
+    """A headline's long series, under a title that says if its archive is joined to it."""
     series = headline.long_by_tier[tier]
     if len(headline.rests_on) == 1:
         return series

@@ -175,7 +175,7 @@ def _prices(site: Site, figures: SiteFigures, index: Series) -> dict[str, Any]:
 
 
 def _reversal(prices: TokenPrices) -> PriceLevel | None:
-    """The highest score at which the other side is the cheaper, lest the top be taken for all."""
+    """The highest score at which the other side is cheaper, so the top is not taken for all."""
 
     def cheaper(level: PriceLevel) -> str | None:
         usd = {side: offer.usd_per_million for side, offer in level.cheapest.items() if offer}

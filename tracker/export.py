@@ -1,32 +1,41 @@
-"""Figures as tidy tables: one row for each thing, and plain values."""
+"""The tidy tables that `export` writes: one row for each thing, and plain values."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from tracker.analysis import METHOD_VERSION
+from tracker.analysis.views import EVERY_MODEL
 from tracker.domain import FACTS, Dated, Fact, FactType, Licence, Model, StoredBoard
-from tracker.figures.export import Exported
+from tracker.figures.dataset import Dataset
+from tracker.figures.events import events
+from tracker.figures.views import PUBLISHED_VIEWS
 from tracker.report import exports, wording
 from tracker.report.news import News, news
 
 Row = dict[str, Any]
 
 
-def tables(figures: Exported) -> dict[str, Iterable[Row]]:
+def tables(data: Dataset) -> dict[str, Iterable[Row]]:
+    """Each table's rows, which are made as they are read."""
+    series = (
+        data.gaps.series(board, view)
+        for board in data.boards.values()
+        for view in (PUBLISHED_VIEWS if board.headline else [EVERY_MODEL])
+    )
     return {
-        "readings": (row for series in figures.series for row in exports.daily_rows(series)),
-        "models": map(model_row, figures.models),
+        "readings": (row for one in series for row in exports.daily_rows(one)),
+        "models": map(model_row, data.catalogs.main.models()),
         "boards": (
             board_row(stored)
             | {
-                "credit": figures.notices.sources[stored.board.source].credit,
-                "notes": " ".join(wording.about(stored.board, figures.notices)) or None,
+                "credit": data.sources[stored.board.source].credit,
+                "notes": " ".join(wording.about(stored.board, data.notices)) or None,
                 "method_version": METHOD_VERSION,
-                "catalog_hash": figures.catalog_hashes[stored.board.name],
+                "catalog_hash": data.gaps.catalog_hash(stored.board),
             }
-            for stored in figures.boards
+            for stored in data.boards.stored.values()
         ),
-        "events": map(event_row, news(figures.events)),
+        "events": map(event_row, news(events(data.featured, data.gaps, data.histories))),
     }
 
 
@@ -85,7 +94,7 @@ def event_row(item: News) -> Row:
 
 
 def _date(name: str, dated: Dated | None) -> Row:
-    """Always a whole day, so that the column parses as dates."""
+    """A date's two columns. The first is always a whole day, so that it parses as a date."""
     precision = dated and (
         "no later than" if dated.no_later_than else "month" if dated.month_only else "day"
     )
