@@ -104,7 +104,7 @@ def _possible(part: Part, day: date) -> Table:
         was_dated = given["released"].cast(pl.String).str.strip_chars() != ""
         drop("released", "", was_dated & (frame["released"] == ""), why)
         bad_dates += drop("released", "", frame["released"] > str(day), why)
-    return Table(part, frame, bad_dates, found)
+    return Table(table.part, frame, bad_dates, found)
 
 
 def clean(part: Part, day: date) -> Table:
@@ -137,7 +137,7 @@ def clean(part: Part, day: date) -> Table:
             tidy = dates
         changes = {old: new for old, new in tidy.items() if old != new}
         frame = frame.with_columns(column.replace(changes) if changes else column)
-    return Table(part, frame, bad_dates)
+    return Table(replace(part, rows=()), frame, bad_dates)  # the untyped rows are let go
 
 
 def _frame(rows: Sequence[Row]) -> pl.DataFrame:
