@@ -184,3 +184,8 @@ def test_a_board_that_loses_a_model_is_named_however_many_boards_there_are(add):
 )
 def test_a_wrong_flag_is_judged_as_the_same_key_of_a_source_is(add, flag, fix):
     assert fix in add(RESULTS, flag, status=2)
+
+
+def test_a_flag_with_a_blank_value_chooses_nothing(add):
+    blank = ("--unit= ", "--ignore-column=", "--model-column=", "--dry-run")
+    assert add(RESULTS, *blank) == add(RESULTS, "--dry-run")

@@ -1,7 +1,14 @@
 """A damaged or oversized file fails its own source, and nothing else."""
 
+import multiprocessing
+import os
 import random
+import signal
+import subprocess
+import sys
+import threading
 from contextlib import suppress
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -90,3 +97,36 @@ def test_a_parquet_file_with_a_wrong_byte_gives_rows_or_one_error_and_no_noise(c
             parquet.read(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :], ["license"])
     assert parquet.read(whole, ["license"]).height == len(LLMS)
     assert capfd.readouterr().err == ""
+
+
+@pytest.fixture
+def stuck_reader(request):
+    request.addfinalizer(parquet.stop)
+    parquet.read(as_parquet({"rating": [0.5]}), ["rating"])
+    (child,) = multiprocessing.active_children()
+    os.kill(child.pid, signal.SIGSTOP)
+    return child
+
+
+def test_a_reader_that_is_killed_fails_one_file_and_is_started_again(stuck_reader):
+    body = as_parquet({"rating": [random.Random(1).random() + n for n in range(100_000)]})
+    threading.Timer(0.2, stuck_reader.kill).start()
+    with pytest.raises(SourceError, match="past the limit"):
+        parquet.read(body, ["rating"])
+    assert parquet.read(body, ["rating"]).height == 100_000
+
+
+def test_ctrl_c_ends_a_reader_that_is_stuck(stuck_reader):
+    threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        parquet.read(as_parquet({"rating": [0.5]}), ["rating"])
+    assert not stuck_reader.is_alive()
+
+
+def test_the_reader_imports_nothing_from_the_working_directory(tracker, tmp_path):
+    (tmp_path / "signal.py").write_text("raise SystemExit('imported')")
+    script = Path(sys.executable).with_name("gaptracker")
+    command, env = [script, "fetch", "-q", "--source=arena"], tracker.environment()
+    env.pop("PYTHONSAFEPATH", None)
+    run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")

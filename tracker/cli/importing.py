@@ -44,7 +44,9 @@ def import_(
     from tracker.importer.records import Options
     from tracker.store.lock import one_writer
 
-    given = {key: value for key, value in flags.items() if value not in (None, "")}
+    given = {
+        key: value for key, typed in flags.items() if (value := _unless_blank(typed)) is not None
+    }
     try:
         options = Options(add=add, on=None if on is None else parse_day(on), **given)
     except ValidationError as error:
@@ -61,6 +63,13 @@ def import_(
     for line in summary.lines(plan, adds=add or bool(results.tool)):
         say(line)
     say(outcome)
+
+
+def _unless_blank(value: Any) -> Any:
+    """A script may pass a variable that is empty, which chooses nothing."""
+    if isinstance(value, list):
+        return [text for text in value if text.strip()]
+    return None if isinstance(value, str) and not value.strip() else value
 
 
 def _read_flags() -> Iterator[inspect.Parameter]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import faulthandler
-import io
 import multiprocessing
 import os
 import signal
@@ -13,6 +12,8 @@ from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from tracker.errors import SourceError
@@ -33,16 +34,25 @@ def read(body: bytes, columns: Iterable[str]) -> pl.DataFrame:
     import polars as pl
 
     child = _child()
+    # Tables pass through files, as an executor waits for ever for a long reply that is cut short.
     try:
-        text_bytes, arrow = child.submit(_unpack, body, list(columns)).result()
+        with TemporaryDirectory(prefix="gaptracker-", ignore_cleanup_errors=True) as folder:
+            packed, unpacked = Path(folder, "parquet"), Path(folder, "arrow")
+            packed.write_bytes(body)
+            text_bytes = child.submit(_unpack, packed, unpacked, list(columns)).result()
+            within(text_bytes // MEGABYTE, MAX_TEXT_MEGABYTES, "MB of text")
+            return pl.read_ipc_stream(unpacked)
     except (BrokenExecutor, MemoryError):
         stop()
         raise SourceError(
             "damaged parquet, or past the limit of "
             f"{MAX_MEMORY_BYTES // MEGABYTE:,} MB of memory and {MAX_SECONDS} s to unpack"
         ) from None
-    within(text_bytes // MEGABYTE, MAX_TEXT_MEGABYTES, "MB of text")
-    return pl.read_ipc_stream(arrow)
+    except OSError as error:
+        raise SourceError(f"cannot unpack it in the temporary folder, TMPDIR ({error})") from None
+    except KeyboardInterrupt:
+        stop()  # or the run could not end before the child has
+        raise
 
 
 @cache
@@ -50,6 +60,7 @@ def _child() -> ProcessPoolExecutor:
     """Starts the one child and tries it, so that a failure to start is not blamed on a file."""
     # After a kill, Python frees the child's semaphores, and would warn the user that it did.
     sys.warnoptions.append("ignore:resource_tracker")
+    os.environ["PYTHONSAFEPATH"] = "1"  # or it would import modules from the working directory
     try:
         child = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
         child.submit(_prepare, MAX_MEMORY_BYTES).result()
@@ -60,6 +71,8 @@ def _child() -> ProcessPoolExecutor:
 
 def stop() -> None:
     if _child.cache_info().currsize:
+        for process in multiprocessing.active_children():
+            process.kill()
         _child().shutdown()
         _child.cache_clear()
 
@@ -85,14 +98,15 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _unpack(body: bytes, columns: list[str]) -> tuple[int, bytes]:
-    """Runs in the child. Returns the bytes of text in the table, and the table as Arrow."""
+def _unpack(packed: Path, unpacked: Path, columns: list[str]) -> int:
+    """Runs in the child. Writes the table as Arrow, and returns the bytes of text in it."""
     import polars as pl
     import polars.selectors as cs
 
+    body = packed.read_bytes()
     faulthandler.dump_traceback_later(MAX_SECONDS, exit=True)
     try:
-        file, arrow = pl.scan_parquet(body), io.BytesIO()
+        file = pl.scan_parquet(body)
         within(file.select(pl.len()).collect().item(), MAX_ROWS, "rows")
         have = file.collect_schema()
         plain = file.select(name for name in columns if name in have and not have[name].is_nested())
@@ -101,9 +115,9 @@ def _unpack(body: bytes, columns: list[str]) -> tuple[int, bytes]:
         table = plain.with_columns(texts.cast(pl.String).cast(pl.Categorical))
         frame = table.collect(engine="streaming").rechunk()
         lengths = frame.select(cs.categorical().cat.len_bytes().cast(pl.UInt64).sum())
-        frame.write_ipc_stream(arrow)
-        return sum(column.item() for column in lengths), arrow.getvalue()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise wrong(body, "parquet") from None
     finally:
         faulthandler.cancel_dump_traceback_later()
+    frame.write_ipc_stream(unpacked)
+    return sum(column.item() for column in lengths)
