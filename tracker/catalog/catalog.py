@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tracker.catalog import claims, identity, names
 from tracker.catalog.claims import Claim, Provenance
 from tracker.catalog.curated import CURATED, USER, Curated, ModelEntry, Stated
-from tracker.domain import FACTS, Dated, Licence, Model, Side, Sighting, Tier
+from tracker.domain import FACTS, Dated, FactType, Licence, Model, Side, Sighting, Tier
 from tracker.sources import hub
 from tracker.sources.labels import squash
 
@@ -27,13 +27,17 @@ def _licences_differ(one: Licence, other: Licence) -> bool:
     return one.tier != other.tier
 
 
-# When two values of a fact differ by enough to move a figure.
+def _amounts_differ(one: float, other: float) -> bool:
+    return not 0.75 < one / other < 1.33
+
+
+# When two values of a fact differ by enough to mislead.
 CONTRADICTS: dict[str, Callable[[Any, Any], bool]] = {
     "side": lambda one, other: (one is Side.OPEN) != (other is Side.OPEN),
     "released": _dates_differ,
     "licence": _licences_differ,
-    "params_billions": lambda one, other: not 0.75 < one / other < 1.33,
-}
+    "params_billions": _amounts_differ,
+} | {name: _amounts_differ for name, fact in FACTS.items() if fact.type is FactType.COUNT}
 
 
 class Conflict(NamedTuple):

@@ -5,6 +5,8 @@ What the person must find out is commented out, so that a careless paste states 
 
 import json
 
+from tracker.domain import FACTS
+
 # By the name of the fact.
 QUESTIONS = {
     "side": "open = true  # or false",
@@ -19,7 +21,7 @@ def _quoted(text: str) -> str:
 
 
 def model(name: str, *facts: str) -> str:
-    asked = [f"# {QUESTIONS[fact]}" for fact in facts]
+    asked = [f"# {QUESTIONS.get(fact) or FACTS[fact].key + ' ='}" for fact in facts]
     return "\n".join(["[[model]]", f"name = {_quoted(name)}", *asked, '# evidence = "https://"'])
 
 

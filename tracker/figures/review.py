@@ -125,8 +125,8 @@ def _conflicts(catalog: Catalog, leaders: set[str]) -> Iterator[Item]:
     for model in _leaders_first(catalog, leaders):
         for used, other in catalog.conflicts(model.key):
             detail = (
-                f"{FACTS[used.fact].label}: {used.value} ({used.origin}) is used, "
-                f"but {other.origin} says {other.value}."
+                f"{FACTS[used.fact].label}: {_value(used.value)} ({used.origin}) is used, "
+                f"but {other.origin} says {_value(other.value)}."
             )
             # What is curated was settled with the conflict in view.
             is_settled = used.origin in (USER, CURATED)
@@ -134,6 +134,10 @@ def _conflicts(catalog: Catalog, leaders: set[str]) -> Iterator[Item]:
             yield Item("conflict", model.name, detail, paste)
         if model.disputed and catalog.is_listed(model.key):
             yield Item("disputed", model.name, model.disputed)
+
+
+def _value(value: object) -> str:
+    return f"{value:,}" if isinstance(value, int) else str(value)
 
 
 def _renames(histories: Iterable[History]) -> Iterator[Item]:
