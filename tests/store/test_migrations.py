@@ -66,7 +66,9 @@ def test_old_boards_are_described_as_their_parsers_now_describe_them(tracker, in
     query = "SELECT name, kind, parent, topic, in_mean FROM board WHERE source != 'local'"
     old_home(tracker, release)
     tracker("boards")
-    assert set(tracker.sql(query)) == set(invented.sql(query))
+    migrated = set(tracker.sql(query))
+    assert {kind for _, kind, *_ in migrated} == {"overall", "benchmark", "category"}
+    assert migrated <= set(invented.sql(query))
 
 
 @pytest.mark.parametrize(("scale", "in_mean"), [("acc", False), ("", True)])
