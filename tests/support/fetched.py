@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import ssl
 from dataclasses import replace
 
 import pytest
@@ -13,13 +12,10 @@ from tests.support.world import DAY, LLMS, World, as_csv
 from tracker.ingest import downloads
 from tracker.sources import arena_archive
 
-CERTIFICATES = ssl.create_default_context()
-
 
 @pytest.fixture(autouse=True)
 def quick_client(monkeypatch):
-    """Waiting, and loading certificates, would take most of the time of a small fetch."""
-    monkeypatch.setattr(ssl, "create_default_context", lambda **_: CERTIFICATES)
+    """Waiting would take most of the time of a small fetch."""
     monkeypatch.setattr(downloads, "BACKOFF", wait_exponential(0.0002))
 
 

@@ -1,6 +1,7 @@
 """The figures of a board under a view: its series, its leaders and its records."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from tracker.analysis.field import Ranking, Rated
 from tracker.analysis.records import ClosedRecord, closed_records
@@ -20,7 +21,7 @@ class BoardFigures:
     ranked: dict[str, list[Rated]]  # each side's models on the current day, the best first
     top_score: float
     models: frozenset[str]  # the keys of those that the newest snapshot rates
-    records: list[ClosedRecord]  # of headline boards only
+    records: list[ClosedRecord]  # only of a headline board, with every model counted
 
 
 def board_figures(history: History, view: View) -> BoardFigures:
@@ -31,7 +32,9 @@ def board_figures(history: History, view: View) -> BoardFigures:
         ranked={side: ranking.leaders(field, role) for side, role in SIDES.items()},
         top_score=max(entry[SCORE] for entry in newest.entries),
         models=history.model_keys(newest),
-        records=closed_records(series, ranking) if history.board.headline else [],
+        records=closed_records(series, ranking)
+        if history.board.headline and view == EVERY_MODEL
+        else [],
     )
 
 
@@ -42,13 +45,16 @@ class Gaps:
         self._histories, self._catalogs = histories, catalogs
         self._figures: dict[tuple[Board, View], BoardFigures] = {}
         self._facts: dict[Board, str] = {}
+        self._as_text = cache(repr)  # most entrants are on many boards
 
     def figures(self, board: Board, view: View = EVERY_MODEL) -> BoardFigures:
         if (board, view) not in self._figures:
             history = self._histories.of(board)
             self._figures[board, view] = board_figures(history, view)
             if board not in self._facts:
-                self._facts[board] = digest(sorted(set(map(repr, history.entrants.values()))))
+                self._facts[board] = digest(
+                    sorted(set(map(self._as_text, history.entrants.values())))
+                )
         return self._figures[board, view]
 
     def series(self, board: Board, view: View = EVERY_MODEL) -> Series:

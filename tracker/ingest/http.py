@@ -3,11 +3,13 @@
 import asyncio
 import hashlib
 import re
+import ssl
 import zlib
 from base64 import b64encode
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import NamedTuple, Self
 
 import httpx
@@ -60,6 +62,7 @@ class Client:
         try:
             self._http = httpx.AsyncClient(
                 headers={"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"},
+                verify=_certificates(),
                 timeout=httpx.Timeout(60, connect=10),
                 trust_env=self._mirror is None,  # with a mirror, not even a proxy is contacted
             )
@@ -201,6 +204,12 @@ class Client:
             credentials = {"Authorization": f"Basic {pair}"}
         start = f"{mirror}/" if mirror and url.scheme == "https" else f"{url.scheme}://"
         return f"{start}{url.netloc.decode()}{url.raw_path.decode()}", credentials
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """One for the clients of all sources, as it is slow to load."""
+    return httpx.create_ssl_context()
 
 
 def _check_status(reply: httpx.Response, host: str, conditional: bool) -> None:
