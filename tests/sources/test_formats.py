@@ -127,6 +127,5 @@ def test_the_reader_imports_nothing_from_the_working_directory(tracker, tmp_path
     (tmp_path / "signal.py").write_text("raise SystemExit('imported')")
     script = Path(sys.executable).with_name("gaptracker")
     command, env = [script, "fetch", "-q", "--source=arena"], tracker.environment()
-    env.pop("PYTHONSAFEPATH", None)
     run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")

@@ -50,7 +50,8 @@ class Tracker:
         self.env = {"GAPTRACKER_HOME": str(home), "GAPTRACKER_MIRROR": mirror_url}
 
     def environment(self):
-        return {k: v for k, v in os.environ.items() if not k.startswith("GAPTRACKER_")} | self.env
+        own = ("GAPTRACKER_", "PYTHONSAFEPATH")  # the reader of parquet sets the latter
+        return {k: v for k, v in os.environ.items() if not k.startswith(own)} | self.env
 
     def __call__(self, *args, status=0):
         """In this process, which saves a second of imports. A traceback fails the test."""
