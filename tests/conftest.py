@@ -140,8 +140,8 @@ def variant(once, invented):
 
 @pytest.fixture(scope="session")
 def starter(once):
-    """A first run with no network."""
-    return once("starter", lambda tracker: tracker("update", status=3))
+    """A first run with no network. No PNGs."""
+    return once("starter", no_pngs()(lambda tracker: tracker("update", status=3)))
 
 
 @pytest.fixture(scope="session")
@@ -167,10 +167,10 @@ def replay():
 
 @pytest.fixture(scope="session")
 def recorded(once, replay):
-    """The newest real recordings, fetched and built."""
+    """The newest real recordings, fetched and built. No PNGs."""
 
     def fill(tracker):
-        with replay() as env:
+        with replay() as env, no_pngs():
             tracker.env |= env
             tracker("update")
 

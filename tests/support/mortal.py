@@ -14,8 +14,6 @@ import sys
 from contextlib import redirect_stdout, suppress
 from importlib import import_module
 
-from tests.support.shortcuts import shortcuts
-from tracker import update
 from tracker.cli import main
 from tracker.report.publish import ours
 
@@ -60,6 +58,10 @@ def run(arguments, environment, fatal_step):
 
 
 if __name__ == "__main__":
+    # Only here, as the reader of parquet imports this module each time that it starts.
+    from tests.support.shortcuts import shortcuts
+    from tracker import update
+
     for module in ("alembic.command", "httpcore"):
         import_module(module)
     update.write_site = retitle
