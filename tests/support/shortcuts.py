@@ -7,6 +7,7 @@ from pathlib import Path
 from unittest import mock
 
 import typer.main
+import vl_convert
 from jinja2 import BytecodeCache, Environment
 
 from tracker.catalog import curated
@@ -32,6 +33,7 @@ def shortcuts():
         "tracker.catalog.curated.load": lambda path: load(path) if path.exists() else shipped,
         "tracker.report.site.Environment": partial(Environment, bytecode_cache=Compiled()),
         "typer.main.get_command": cache(typer.main.get_command),
+        "vl_convert.javascript_bundle": cache(vl_convert.javascript_bundle),
     }
     with ExitStack() as stack:
         for name, quicker in patches.items():

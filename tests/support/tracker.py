@@ -25,11 +25,11 @@ def contents(folder):
 
 
 def changed_code(folder, edits):
-    """Copies the code, and replaces text in it. It makes no PNGs, which would all be made anew."""
+    """Copies the code, and replaces text in it. It skips the slow PNGs and Vega's bundle."""
     for name in ("tracker", "templates", "data"):
         shutil.copytree(ROOT / name, folder / name)
-    no_pngs = ("report/charts/render.py", "vl_convert.svg_to_png(svg, scale=PNG_SCALE)", "'blank'")
-    for name, old, new in (*edits, no_pngs):
+    slow = ("vl_convert.svg_to_png(svg, scale=PNG_SCALE)", "vl_convert.javascript_bundle(snippet)")
+    for name, old, new in (*edits, *(("report/charts/render.py", call, "'0'") for call in slow)):
         path = folder / "tracker" / name
         text = path.read_text("utf-8")
         assert old in text
