@@ -118,7 +118,7 @@ def from_entry(origin: str, entry: ModelEntry, curated: Curated) -> Iterator[Cla
 def from_sources(
     sightings: Sequence[Sighting], closed_as_of: date | None, curated: Curated
 ) -> Iterator[Claim]:
-    """The sources' claims about a model. Each file makes one a fact, from its newest listing."""
+    """The sources' claims about a model: one for each file and fact, from the newest listing."""
     files: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
     for sighting in sightings:
         files[sighting.source, sighting.file].append(sighting)

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from tracker.store.starter import Starter
 
 
+def has_facts(queries: Queries, sources: Mapping[str, Source]) -> bool:
+    """Whether the database holds the listings of a source that the catalog trusts."""
+    return any(queries.has_listings(name) for name, source in sources.items() if source.trust)
+
+
 class Databases:
     def __init__(self, home: Queries, starter_folder: Path = DATA) -> None:
         self.home, self._starter_folder = home, starter_folder
@@ -47,8 +52,7 @@ class Databases:
 
     def of_facts(self, sources: Mapping[str, Source]) -> Queries:
         """The database that the catalog reads: the home's, once it holds a trusted source."""
-        trusted = (name for name, source in sources.items() if source.trust)
-        return self.home if any(map(self.home.has_listings, trusted)) else self._starter.queries
+        return self.home if has_facts(self.home, sources) else self._starter.queries
 
     def prices(self, sources: Mapping[str, Source]) -> list[Price]:
         """Each source's newest price list, in the order of the registry."""

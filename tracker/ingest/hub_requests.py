@@ -8,6 +8,7 @@ from sqlmodel import Session
 from tracker.catalog.catalog import Catalog
 from tracker.domain import History, Side
 from tracker.errors import SourceError, UnreachableError
+from tracker.figures.databases import has_facts
 from tracker.figures.dataset import opened
 from tracker.ingest.http import Client, Reply
 from tracker.ingest.intake import Intake
@@ -27,19 +28,20 @@ LEADERS = 10  # of each headline board's open models
 def ask(intake: Intake) -> list[str]:
     """Returns any problem. Nothing is retried: a failure ends it, and the replies so far stay."""
     try:
-        _ask(intake.settings, intake.session, intake)
+        _ask(intake)
     except SourceError as error:
         return [str(error)]
     return []
 
 
-def _ask(settings: Settings, session: Session, intake: Intake) -> None:
+def _ask(intake: Intake) -> None:
+    settings, session = intake.settings, intake.session
     today = datetime.fromisoformat(intake.now).date()
     file = ledger.files(session, hub.SOURCE.name).get(hub.FILE)
     before = _archived(settings, session, file) if file else {}
     session.commit()
     with opened(settings) as data:
-        if not any(data.queries.has_listings(name) for name, s in data.sources.items() if s.trust):
+        if not has_facts(data.queries, data.sources):
             return  # no model has been fetched
         headlines = (data.histories.read(board, newest=1) for board in data.boards.headlines)
         repositories = _due(data.catalogs.main, headlines, before, today)[:MOST_REQUESTS]

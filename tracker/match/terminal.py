@@ -29,10 +29,8 @@ def show_match(
             found = matcher.match(text, view, board)
         except TrackerError:
             # A model that only the user has run is on a private board.
-            data, matcher = (
-                everything,
-                matcher_of(everything, public_and_own(everything.boards.values())),
-            )
+            data = everything
+            matcher = matcher_of(data, public_and_own(data.boards.values()))
             if board or not any(own.private for own in matcher.boards):
                 raise
             found = matcher.match(text, view)
