@@ -4,9 +4,11 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+import time_machine
 from filelock import FileLock
 from hypothesis import settings
 
@@ -16,7 +18,12 @@ from tests.support.shortcuts import shortcuts
 from tests.support.tracker import INVENTED, ROOT, Tracker
 from tests.support.world import DAY, World
 
-pytest_plugins = ["tests.support.browser", "tests.support.fetched", "tests.support.webhook"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.fetched",
+    "tests.support.serving",
+    "tests.support.webhook",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -61,6 +68,13 @@ def pytest_sessionfinish():
 @pytest.fixture(scope="session", autouse=True)
 def _shortcuts():
     with shortcuts():
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_later_than_the_data_allows():
+    """A clock over a year ahead of the invented or recorded replies would count as wrong."""
+    with time_machine.travel(min(datetime.now(UTC), datetime(2027, 1, 31, tzinfo=UTC))):
         yield
 
 

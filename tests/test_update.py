@@ -28,7 +28,7 @@ def test_quiet_prints_only_trouble_and_the_heartbeat_hears_each_outcome(updated,
     assert run(status=1)[1] == ["ping/fail?rid=1"]
 
 
-def test_every_recorded_day_in_order_is_stored_and_none_is_refused_or_in_doubt(tracker, replay):
+def test_every_recorded_day_in_order_is_stored_and_none_is_refused_or_loud(tracker, replay):
     hosts = {"huggingface": "arena", "raw": "arena-archive", "models": "models-dev"}
     hosts |= {"vchitect-vbench-leaderboard": "vbench", "artificialanalysis": "aa"}
     video_gaps = {}
@@ -40,7 +40,10 @@ def test_every_recorded_day_in_order_is_stored_and_none_is_refused_or_in_doubt(t
                 "fetch", "-q", *(f"--source={hosts.get(n, n)}" for n in names), status=None
             )
         problems = filter(None, re.split("[;\n]", run.err))
-        assert all(problem.endswith("404 Not Found") for problem in problems), day
+        # The first recordings are over a year old.
+        assert all(
+            re.search("404 Not Found$|^Check this machine's clock", problem) for problem in problems
+        ), day
         stored = "".join(checksum for (checksum,) in tracker.sql("SELECT checksum FROM fetch"))
         for path in day.rglob("*"):
             if path.is_file() and not path.name.startswith(("latest-", "models.json")):
@@ -50,4 +53,5 @@ def test_every_recorded_day_in_order_is_stored_and_none_is_refused_or_in_doubt(t
             video_gaps[day.name] = round(reading["gap_points"], 1)
     assert video_gaps == {"2026-07-22": 355.5, "2026-09-23": 55.9}
     assert tracker.sql("SELECT DISTINCT refused_parts FROM fetch") == [("[]",)]
-    assert tracker.sql("SELECT * FROM doubt") == []
+    standing = "SELECT board, boards FROM doubt WHERE ended_at IS NULL"
+    assert [row for row in tracker.sql(standing) if row[0] == "epoch/eci" or row[1] != "[]"] == []

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import time_machine
 
-from tests.support.headlines import headlines
+from tests.support.figures import dataset, headline, readings
 from tests.support.server import HUB_API, Mirror
 from tests.support.tracker import Tracker
 from tests.support.world import (
@@ -33,16 +33,23 @@ from tests.support.world import (
     as_parquet,
     eci_rows,
 )
+from tracker.analysis.views import View
 from tracker.catalog import curated
+from tracker.domain import Tier
 
-SOURCES = [f"--source={name}" for name in ("arena", "epoch", "models-dev", "openrouter")]
+SOURCES = [f"--source={name}" for name in ("arena", "epoch", "models-dev", "openrouter", "vbench")]
 MODELS_DEV, PRICES = "models.dev/catalog.json", "openrouter.ai/api/v1/models"
 TEXT, VIDEO, INDEX = "arena/text", "arena/text-to-video", "epoch/eci"
 PATHS = {TEXT: arena_path("text"), VIDEO: arena_path("text_to_video")}
 ARENA_DAY = "leaderboard_publish_date"
 TIERS = {"any": lambda m: m.is_open, "permissive": lambda m: m.licence in ("MIT", "Apache 2.0")}
-RENAMED, RETIRED, STUBBORN = 150, 200, range(60, 300)  # days of the year
-WAIT = 14
+VBENCH, EDITING = "vchitect-vbench-leaderboard.hf.space/config", arena_path("video_edit")
+# Days of the year.
+RENAMED, RETIRED, STUBBORN = 150, 200, range(60, 300)
+RELICENSED = {18: "River 1", 19: "Lake 1"}
+MISTAKEN = (252, 308)  # Epoch adds a row by mistake, and takes it out at its next run
+DEAD, DROPPED = range(100, 280), 40  # VBench, and one of Arena's configs
+WAIT, LONGEST_ALARM = 14, 30
 
 
 def best(models, is_open):
@@ -88,6 +95,8 @@ class Upstream:
             )
             if is_late:
                 self.promised[name] = day + timedelta(11)
+        if number in RELICENSED:
+            self.promised[RELICENSED[number]] = day
         for models in (self.llms, self.videos):
             models[:] = [
                 replace(m, licence="MIT") if self.promised.get(m.name) == day else m for m in models
@@ -124,6 +133,7 @@ class Upstream:
             ECI: as_csv(rows[INDEX]),
             MODELS_DEV: as_json(catalog),
             PRICES: files[PRICES],
+            VBENCH: files[VBENCH],
         }
 
 
@@ -163,60 +173,102 @@ FAULTS = [
 ]
 
 
+def shown_now(tracker):
+    """Each board's gap and the day that sets its lag, by tier, and any notice that it waits."""
+    with dataset(tracker) as data:
+        series = readings(data, [View(Tier(tier)) for tier in TIERS])
+        figures = {
+            board: {
+                view.tier: (round((found := headline(one)).gap, 3), found.lag_since)
+                for (name, view), one in series.items()
+                if name == board
+            }
+            for board in (INDEX, TEXT, VIDEO)
+        }
+        said = {b: {n.kind for n in data.notices.about_boards([data.boards[b]])} for b in figures}
+    return figures, {board: kinds & {"in doubt", "fetch failed"} for board, kinds in said.items()}
+
+
+def troubles(tracker):
+    """Each cause that makes a run exit 3."""
+    with dataset(tracker) as data:
+        said = data.notices
+        failing = {f[:2] for f in said.files if f.failures and not f.is_retired}
+        return failing | {(d.source, d.kind, d.name) for d in said.doubts if d.is_loud}
+
+
 def run(tracker, mirror, step, builds, seed=1):
     """Runs every `step` days, and builds the site on the days of `builds`. Returns the counts."""
     chance, counts = random.Random(seed), Counter()
     upstream, faults, earlier = Upstream(chance), cycle(FAULTS), {}
     mirror.day, where, fault, ends = DAY, None, None, 0
+    mirror.files |= upstream.files(upstream.rows, None) | {EDITING: mirror.files[PATHS[VIDEO]]}
     tracker("fetch", *SOURCES)
-    shown = {board: upstream.right(board) for board in upstream.rows}
-    waited = Counter()
+    # What upstream has truly published, and is not known to have replaced since it was shown.
+    truths = {board: [upstream.right(board)] for board in upstream.rows}
+    waited, alarms, mistakes = Counter(), {}, list(MISTAKEN)
     for number in range(1, 366):
         upstream.live(number)
         earlier[number] = dict(upstream.rows)
+        for board, known in truths.items():
+            known.append(upstream.right(board))
         if number % step and number != 365:
             continue
         if number >= ends:
             # A clean run lies between two faults, and the year ends with some.
-            where, fault = (None, None) if fault or number > 350 else next(faults)
+            where, fault = (None, None) if fault or number > 335 else next(faults)
             ends = number + chance.randint(1, 12 if fault else 6)
         rows = dict(upstream.rows)
         if where in rows:
             # Nothing can tell a wrong score from a right one on a model's first day.
             month_ago = DAY + timedelta(ends - 45)
-            models = [
-                m for m in upstream.published[where] if fault == "label" or m.released < month_ago
-            ]
+            models = [m for m in upstream.published[where] if m.released < month_ago]
             rows[where] = spoilt(rows[where], models, fault, earlier[max(1, number - 90)][where])
         mirror.day = DAY + timedelta(number)
         mirror.files |= upstream.files(rows, "Castle 5" if number in STUBBORN else None)
         mirror.faults = {where: fault} if where in (ECI, HUB_API) else {}
+        mirror.faults |= {VBENCH: 404} if number in DEAD else {}
+        if number >= DROPPED:
+            mirror.files.pop(EDITING, None)
         if fault == "price":
             mirror.files[PRICES] = mirror.files[PRICES].replace(b'"0.000001500"', b'"0.0000000015"')
         with time_machine.travel(datetime.combine(mirror.day, time(13), UTC)):
+            if mistakes and number >= mistakes[0] and not fault and not waited[INDEX]:
+                # No guard can know that a new model is wrong. Its correction must count at once.
+                good, wrong = (
+                    mirror.files[ECI],
+                    Made(f"Slip {mistakes.pop(0)}", mirror.day, 230, "MIT"),
+                )
+                tracker("fetch", "--source=epoch", status=None)
+                mirror.files[ECI] = as_csv(rows[INDEX] + eci_rows([wrong]))
+                tracker("fetch", "--source=epoch", status=None)
+                assert shown_now(tracker)[0][INDEX]["any"][0] < 0
+                mirror.files[ECI] = good
+                counts["corrections"] += 1
             result = tracker("update" if number in builds else "fetch", *SOURCES, status=None)
-            found = headlines(tracker)
-        assert result.status in (0, 3), result
+            (found, says_so), causes = shown_now(tracker), troubles(tracker)
+        assert result.status == (3 if causes else 0), result
         counts[f"runs that exit {result.status}"] += 1
-        for board in shown:
-            now = {t: (round(found[board, t].gap, 3), found[board, t].lag_since) for t in TIERS}
+        alarms = {cause: alarms.get(cause, number) for cause in causes}
+        assert all(number - first < LONGEST_ALARM for first in alarms.values()), alarms
+        for board, now in found.items():
             about = (number, board, where, fault, now, upstream.right(board), result.err)
             if now == upstream.right(board):
-                waited[board] = 0
+                waited[board], truths[board] = 0, [now]
                 counts["headlines that are up to date"] += 1
             else:
-                assert now == shown[board], about
-                assert {"in doubt", "fetch failed"} & {*found[board, "any"].notices}, about
+                assert now in truths[board], about
+                assert says_so[board], about
                 waited[board] += step
                 assert waited[board] <= 2 * WAIT + step, about
                 counts["headlines that are held, and say so"] += 1
-            shown[board] = now
         cheapest = "SELECT min(usd_per_million_input) FROM prices"
         assert tracker.sql(cheapest) == [(0.1,)], number
         if number in builds:
-            assert f"{abs(found[INDEX, 'any'].gap):.1f} index points" in tracker.page("index.html")
-    assert (result.status, max(waited.values())) == (0, 0), result
+            assert f"{abs(found[INDEX]['any'][0]):.1f} index points" in tracker.page("index.html")
+    assert (result.status, max(waited.values()), mistakes) == (0, 0, []), result
     counts.update(f"doubts: {kind}" for (kind,) in tracker.sql("SELECT kind FROM doubt"))
+    counts.update(f"doubts that are {state}" for (state,) in tracker.sql("SELECT state FROM doubt"))
     return counts
 
 

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import calendar
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any, Final, Literal, NamedTuple
 
-State = Literal["ok", "failing", "in doubt", "stale", "dormant", "off", "never fetched"]
+State = Literal["ok", "failing", "in doubt", "stale", "dormant", "retired", "off", "never fetched"]
 ELO = "Elo points"
 PERCENT = "percentage points"
 MAX_NUMBER = 1e12
 FactValue = str | float | bool
+WAIT = timedelta(days=14)  # how long a surprising change must stand, to count on one source's word
 
 
 class Side(StrEnum):
@@ -119,6 +120,11 @@ class Listing(NamedTuple):
         facts = sorted((name, value) for name, value in read.items() if value is not None)
         return cls(**own, facts=tuple(facts))
 
+    def as_row(self) -> dict[str, str]:
+        """The reverse of `of`."""
+        own = zip(self._fields[:-1], self, strict=False)
+        return {name: str(value) for name, value in (*own, *self.facts)}
+
     @property
     def weights_url(self) -> str:
         return str(dict(self.facts).get("weights_url", ""))
@@ -137,6 +143,16 @@ class Snapshot(NamedTuple):
     scale: str = ""  # an index version or an anchor; scores on two scales never compare
 
 
+class Change(NamedTuple):
+    """A source has changed its word on a fact of a model, and is believed."""
+
+    source: str
+    fact: str
+    day: date
+    was: str  # both in the source's own words
+    now: str
+
+
 class Sighting(NamedTuple):
     """The days between which one file of a source held a listing."""
 
@@ -147,6 +163,7 @@ class Sighting(NamedTuple):
     last_day: date
     modality: str = ""  # empty if the file gave facts, and no score
     published: bool = False
+    changes: tuple[Change, ...] = ()  # in what the file says under this name
 
 
 class Price(NamedTuple):
@@ -157,6 +174,7 @@ class Price(NamedTuple):
     usd_per_million_output: float | None
     usd_per_second: float | None
     setting: str
+    file: str = ""
 
 
 class Impossible(NamedTuple):
@@ -169,6 +187,16 @@ class Impossible(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name}, on {self.day}: {self.why}" if self.day else f"{self.name}: {self.why}"
+
+
+class Failure(NamedTuple):
+    """Why a file, or a part of it, did not get in."""
+
+    cause: Literal["broken", "shrunk", "missing", "unreachable"]
+    text: str
+    part: str = ""
+    boards: Sequence[str] = ()  # those that it feeds
+    since: str = ""
 
 
 class Dated(NamedTuple):
@@ -280,11 +308,18 @@ class Model:
         FactType.COUNT, "Context length", unit="tokens", trust_first=("openrouter",)
     )
     contested: str = ""  # who puts it on the other side
+    unconfirmed: str = ""  # what a source has changed, with no other to agree
+    former_licence: tuple[Licence, date] | None = None  # and the day on which it was replaced
 
     def side_on(self, day: date) -> Side:
         if self.side is Side.OPEN and self.open_from and day < self.open_from.day:
             return Side.CLOSED
         return self.side
+
+    def as_licensed_on(self, day: date) -> Model:
+        if self.former_licence and day < self.former_licence[1]:
+            return replace(self, licence=self.former_licence[0])
+        return self
 
 
 FACTS: dict[str, Fact] = {

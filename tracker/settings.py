@@ -98,6 +98,7 @@ def flag_of(key: str) -> str:
 
 
 class SourceSettings(ReadOptions):
+    enabled: bool = True
     cron: str = ""
     api_key: SecretStr = SecretStr("")
     # These, and the read options, are for a source of the operator's own.

@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from tracker.doubt import endings, loudness
+from tracker.doubt.examination import examine
 from tracker.editions.publication import freeze, recover
 from tracker.errors import BusyError
 from tracker.figures.dataset import check_user_files, opened
 from tracker.figures.headlines import log_left_out
+from tracker.figures.repositories import to_ask
 from tracker.figures.review import warn_of_unmatched_overrides
 from tracker.figures.site import site_figures
-from tracker.ingest.fetch import fetch
+from tracker.ingest.fetch import fetch_all
+from tracker.ingest.run import started
 from tracker.notify.heartbeat import heartbeat
 from tracker.notify.webhook import notify
 from tracker.progress import log
 from tracker.report.publish import publish
 from tracker.settings import Settings
 from tracker.sources.base import Source
+from tracker.store import upkeep
 from tracker.store.lock import one_writer
 from tracker.website.pages import write_site
 from tracker.website.stamp import Stamp, refresh_times
@@ -40,6 +45,19 @@ def update(settings: Settings, sources: Sequence[Source], out: Path) -> list[str
     return failed
 
 
+def fetch(settings: Settings, sources: Sequence[Source], accept: bool = False) -> list[str]:
+    """Returns the sources that failed, or whose doubts would move a headline."""
+    with started(settings, accept) as run:
+        if accept:
+            endings.accept(run, [source.name for source in sources])
+        fetch_all(run, sources, partial(examine, run), partial(to_ask, settings))
+        endings.settle(run)
+        loudness.weigh(run)
+        loud = loudness.report(run)
+        upkeep.thin(run.session, settings.raw, {s.name: s.keeps_history for s in sources})
+    return [name for name, problems in run.problems.items() if problems or name in loud]
+
+
 def report(settings: Settings, out: Path, private: bool = False) -> None:
     """Builds the site from stored data, and contacts nothing."""
     with one_writer(settings):
@@ -53,7 +71,7 @@ def build(settings: Settings, out: Path, private: bool = False) -> None:
     with opened(settings, private) as data:
         stamp = Stamp(data, settings, out)
         if stamp.is_current():
-            refresh_times(out, data.notices)
+            refresh_times(out, data.health)
             log.info("site: up to date")
         else:
             log.info("site: drawing %d boards", len(data.boards))

@@ -86,9 +86,9 @@ class Choice:
         """Those on which a reading of it may change."""
         ranking = self.rankings[0]
         if self.board.refitted:
-            return sorted({*ranking.available.values(), *ranking.weights_days} - {date.max})
+            return sorted({*ranking.available.values(), *ranking.turning_days} - {date.max})
         last = max(s.end for s in self.series.spans if s.snapshot_day == snapshot.day)
-        return [snapshot.day, *(day for day in ranking.weights_days if snapshot.day < day <= last)]
+        return [snapshot.day, *(day for day in ranking.turning_days if snapshot.day < day <= last)]
 
 
 def choose(data: Dataset, priced: Set[str]) -> list[History]:

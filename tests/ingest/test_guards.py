@@ -46,6 +46,17 @@ def epoch(fetched, mirror):
     return fetch
 
 
+@pytest.fixture
+def reset(epoch):
+    """Replaces the invented models, which the guards and then the operator must see first."""
+
+    def fetch(files):
+        epoch(files, status=None)
+        epoch(files, "--accept")
+
+    return fetch
+
+
 BAD = {
     "column 'date' is blank or unusable in all 274 rows": edited(ROWS, date=""),
     f"column '{ACCESS}' is blank or unusable in all": edited(ROWS, **{ACCESS: "Renamed"}),
@@ -64,8 +75,8 @@ BAD = {why: as_csv(rows) for why, rows in BAD.items()} | {
 
 
 @pytest.mark.parametrize("why", BAD)
-def test_a_damaged_table_is_refused_kept_and_not_forgotten(epoch, fetched, stored, why):
-    epoch({ECI: as_csv(ROWS)}, "--accept")
+def test_a_damaged_table_is_refused_kept_and_not_forgotten(epoch, reset, fetched, stored, why):
+    reset({ECI: as_csv(ROWS)})
     before = stored(fetched)
     for _ in range(2):
         assert why in epoch({ECI: BAD[why]}, status=3)
@@ -75,8 +86,8 @@ def test_a_damaged_table_is_refused_kept_and_not_forgotten(epoch, fetched, store
     assert epoch({ECI: as_csv(ROWS)}) == ""
 
 
-def test_accept_lets_a_real_change_in_but_never_a_blank_column(epoch, fetched):
-    epoch({ECI: as_csv(ROWS)}, "--accept")
+def test_accept_lets_a_real_change_in_but_never_a_blank_column(epoch, reset, fetched):
+    reset({ECI: as_csv(ROWS)})
     epoch({ECI: as_csv(edited(ROWS, eci=""))}, "--accept", status=3)
     assert "fetch --accept" in epoch({ECI: as_csv(ROWS[200:])}, status=3)
     epoch({}, "--accept")
@@ -84,7 +95,7 @@ def test_accept_lets_a_real_change_in_but_never_a_blank_column(epoch, fetched):
     assert epoch({ECI: as_csv(ROWS[200:-1])}) == ""
 
 
-def test_ordinary_losses_and_a_board_with_no_open_model_are_stored(epoch, fetched, mirror):
+def test_ordinary_losses_and_a_board_with_no_open_model_are_stored(epoch, reset, fetched, mirror):
     def files(in_index, in_benchmark):
         members = benchmark_members(MANY) | {GPQA: benchmark_members(MANY[:in_benchmark])[GPQA]}
         return {ECI: as_csv(ROWS[:in_index]), BENCHMARKS: as_zip(members)}
@@ -96,7 +107,7 @@ def test_ordinary_losses_and_a_board_with_no_open_model_are_stored(epoch, fetche
         )
         return [size for (size,) in fetched.sql(query, board)]
 
-    epoch(files(274, 52), "--accept")
+    reset(files(274, 52))
     epoch(files(256, 38))
     assert (sizes("epoch/eci"), sizes("epoch/gpqa-diamond")) == ([10, 274, 256], [10, 52, 38])
     for days in (ARENA_DAYS[:1], ARENA_DAYS[:2]):
@@ -150,7 +161,8 @@ def test_a_history_whose_newest_day_alone_is_spoilt_is_refused(fetched, mirror, 
 )
 def test_an_empty_list_fails_even_with_accept(fetched, mirror, stored, source, path, body, why):
     before, mirror.files[path] = stored(fetched), body
-    assert why in fetched("fetch", "--source", source, "--accept", status=3).err
+    for _ in range(2):
+        assert why in fetched("fetch", "--source", source, "--accept", status=3).err
     assert stored(fetched) == before
 
 
@@ -166,6 +178,7 @@ def test_a_missing_config_fails_until_it_is_accepted_and_its_data_stays(fetched,
 def test_a_rewritten_day_is_a_revision_and_a_dropped_day_stays(fetched, mirror):
     rewritten = arena_rows([replace(LLMS[-1], index=170), *LLMS[:-1]], ARENA_DAYS[1:])
     mirror.files[TEXT] = as_parquet(rewritten)
+    fetched("fetch", "--source=arena", status=3)
     fetched("fetch", "--source=arena", "--accept")
     assert fetched.sql(
         "SELECT day, revision, max(score) FROM entry JOIN snapshot ON snapshot.id = snapshot_id"

@@ -145,8 +145,8 @@ def test_a_copy_in_doubt_is_not_thinned_and_no_reading_again_lets_it_in(fetched,
     mirror.files |= leaps.files()
     assert "in doubt" in fetched("fetch", "--source=arena", "--source=epoch", status=3).err
     assert fetched.sql(
-        "SELECT held != '[]' FROM fetch JOIN file ON file.id = file_id"
-        " WHERE name = 'text_to_video' AND archived != '[]'"
+        "SELECT fetch.id IN (SELECT last_fetch FROM doubt) FROM fetch JOIN file"
+        " ON file.id = file_id WHERE name = 'text_to_video' AND archived != '[]'"
     ) == [(False,), (True,)]
     assert kept & set(archive.copies(fetched.home / "raw", "arena"))
     (fetched.home / "tracker.db").unlink()
@@ -208,7 +208,7 @@ def test_with_no_index_rebuild_says_what_to_do_and_makes_no_empty_database(fetch
 
 
 def test_a_fetch_that_is_cut_short_leaves_each_stored_copy_in_the_index(tracker, monkeypatch):
-    monkeypatch.setattr("tracker.ingest.hub_requests.ask", lambda _: sys.exit(137))
+    monkeypatch.setattr("tracker.ingest.hub_requests.ask", lambda *_: sys.exit(137))
     tracker("fetch", "--source=epoch", "--source=hub", status=137)
     (tracker.home / "tracker.db").unlink()
     tracker("rebuild")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Literal
 
-from tracker.domain import ELO, LISTING, SCORE, History, Snapshot
+from tracker.domain import ELO, LISTING, SCORE, Board, History, Snapshot
 
 MIN_MODELS = 5
 SAME_WAY = 0.8  # the share of models that must move together
@@ -19,15 +19,18 @@ Break = Literal["", "level", "scale"]
 def between(history: History, before: Snapshot, after: Snapshot) -> Break:
     if before.scale and after.scale and before.scale != after.scale:
         return "scale"
-    scores = _scores(history, before, after)
+    middle = median([entry[SCORE] for entry in before.entries] or [0])
+    return of_scores(history.board, _scores(history, before, after), middle)
+
+
+def of_scores(board: Board, scores: Sequence[tuple[float, float]], middle: float) -> Break:
+    """Each pair is a score before and after. `middle` is the median score before."""
     moves = [new - old for old, new in scores]
     if len(moves) < MIN_MODELS:
         return ""
     shift = median(moves)
-    is_elo = history.board.unit == ELO
-    limit = (
-        ELO_SHIFT if is_elo else INDEX_SHIFT * abs(median(entry[SCORE] for entry in before.entries))
-    )
+    is_elo = board.unit == ELO
+    limit = ELO_SHIFT if is_elo else INDEX_SHIFT * abs(middle)
     if abs(shift) < limit or sum(move * shift > 0 for move in moves) < SAME_WAY * len(moves):
         return ""
     # Only on an Elo scale do differences keep their meaning when the level moves.

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from datetime import date
+from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
+from tracker.analysis.days import current_day
 from tracker.analysis.views import Role, View
 from tracker.domain import LISTING, SCORE, Entrant, Entry, History, Model, Snapshot
 
@@ -59,18 +61,39 @@ class Ranking:
             for id_, entrant in self.entrants.items()
         }
         self._roles = {id_: view.role(e.model, date.max) for id_, e in self.entrants.items()}
-        self._before_weights = [
+        # The role of a listing before a day. A later one in the list outranks an earlier.
+        self._before = [
+            (id_, self._relicensed(e.model), view.role(e.model.as_licensed_on(date.min), date.max))
+            for id_, e in self.entrants.items()
+            if e.model.former_licence
+        ] + [
             (id_, entrant.model.open_from.day, view.role(entrant.model, date.min))
             for id_, entrant in self.entrants.items()
             if entrant.model.open_from
         ]
-        self.weights_days = {day for _, day, _ in self._before_weights}
+        self.turning_days = {day for _, day, _ in self._before}
         self._sorted: _Sorted | None = None
         numbers: dict[tuple[str, str], int] = {}
         self._rows_of = {
             id_: numbers.setdefault((entrant.name, entrant.variant), id_)
             for id_, entrant in self.entrants.items()
         }
+
+    def _relicensed(self, model: Model) -> date:
+        """A board's current reading has today's licences, even if its data is older."""
+        return min(model.former_licence[1] if model.former_licence else date.min, self._today)
+
+    @cached_property
+    def _today(self) -> date:
+        return current_day(self.history)
+
+    def as_of(self, rated: Rated, day: date) -> Rated:
+        """With the licence that its model had then."""
+        if rated.model.former_licence and day < self._relicensed(rated.model):
+            return rated._replace(
+                entrant=rated.entrant._replace(model=rated.model.as_licensed_on(day))
+            )
+        return rated
 
     def rated(self, entry: Entry) -> Rated:
         return Rated(self.entrants[entry[LISTING]], *entry[1:])
@@ -82,9 +105,7 @@ class Ranking:
         if self.board.refitted:
             available = self.available
             entries = [entry for entry in entries if available[entry[LISTING]] <= day]
-        roles = self._roles | {
-            id_: role for id_, until, role in self._before_weights if day < until
-        }
+        roles = self._roles | {id_: role for id_, until, role in self._before if day < until}
         sides: dict[Role, list[Entry]] = {role: [] for role in ROLES}
         for entry in entries:
             sides[roles[entry[LISTING]]].append(entry)

@@ -108,7 +108,7 @@ def read(ranking: Ranking, field: Field) -> Reading | None:
         day=field.day,
         snapshot_day=field.snapshot.day,
         closed=closed,
-        open=best_open,
+        open=ranking.as_of(best_open, field.day),
         gap_points=(closed.score - level) * sign + 0.0,
         margin=margin_of(board, closed, best_open),
         lag_since=since,
@@ -141,7 +141,7 @@ def left_out(ranking: Ranking, field: Field, roles: list[Role]) -> tuple[LeftOut
         if rated and any(
             not r or (rated.score - r[0][SCORE]) * ranking.board.sign > 0 for r in rivals
         ):
-            found.append(LeftOut(rated, role))
+            found.append(LeftOut(ranking.as_of(rated, field.day), role))
     return tuple(found)
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 from operator import itemgetter
 
+from tracker.analysis.days import current_day
 from tracker.analysis.field import Ranking, Rated
 from tracker.analysis.views import EVERY_MODEL
-from tracker.analysis.walk import current_day
 from tracker.domain import LISTING, Board, History, Snapshot
 
 

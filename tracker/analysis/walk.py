@@ -4,28 +4,21 @@ from dataclasses import replace
 from datetime import date
 
 from tracker.analysis import breaks
+from tracker.analysis.days import arrivals, current_day, rated
 from tracker.analysis.field import Ranking
 from tracker.analysis.reading import Reading, left_out, read
 from tracker.analysis.series import COVER, DAY, NoReading, Series, Span
 from tracker.analysis.views import BARRED, EVERY_MODEL, LACKING, Role, View
-from tracker.domain import LISTING, Entrant, History, Side, Snapshot
+from tracker.domain import History, Snapshot
 
 
 def walk(history: History, view: View = EVERY_MODEL) -> Series:
     ranking, newest, day = Ranking(history, view), history.snapshots[-1], current_day(history)
     if history.board.refitted:
-        spans = _spans(ranking, newest, _changes(_entrants(history), newest.day), day + COVER)
+        spans = _spans(ranking, newest, arrivals(rated(history), newest.day), day + COVER)
     else:
         spans = _publications(ranking)
     return Series(history.board, view, day, newest.day, tuple(spans))
-
-
-def current_day(history: History) -> date:
-    newest = history.snapshots[-1].day
-    if not history.board.refitted:
-        return newest
-    labelled = [e for e in _entrants(history) if e.model.side in (Side.OPEN, Side.CLOSED)]
-    return max(_changes(labelled, newest), default=newest)
 
 
 def spliced(early: History, late: History) -> History:
@@ -36,22 +29,11 @@ def spliced(early: History, late: History) -> History:
     return History(board, snapshots, early.entrants | late.entrants)
 
 
-def _entrants(history: History) -> list[Entrant]:
-    return [history.entrants[entry[LISTING]] for entry in history.snapshots[-1].entries]
-
-
-def _changes(entrants: list[Entrant], last: date) -> set[date]:
-    """The days on which one of the models was released, or its weights were."""
-    weights = (entrant.model.open_from for entrant in entrants)
-    releases = {entrant.available.day for entrant in entrants if entrant.available}
-    return releases | {dated.day for dated in weights if dated and dated.day <= last}
-
-
 def _spans(ranking: Ranking, snapshot: Snapshot, days: set[date], end: date) -> list[Span]:
-    """One snapshot, read on each of `days` and on each later day on which weights came."""
+    """One snapshot, read on each of `days` and later whenever weights or a licence came."""
     first = min(days, default=date.max)
     spans: list[Span] = []
-    for day in sorted(day for day in days | ranking.weights_days if first <= day <= end):
+    for day in sorted(day for day in days | ranking.turning_days if first <= day <= end):
         field = ranking.field(snapshot, day)
         found = read(ranking, field) or NoReading(
             empty_side="open" if field.entries[Role.CLOSED] else "closed",

@@ -1,43 +1,19 @@
 """The catalog: for each model, the most trusted claim about each fact, and what contradicts it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
 from tracker.catalog import claims, identity, names
+from tracker.catalog.changes import CONTRADICTS, consequences, with_changes
 from tracker.catalog.claims import Claim, Provenance
 from tracker.catalog.curated import CURATED, USER, Curated, ModelEntry, Stated
-from tracker.domain import FACTS, Dated, FactType, Licence, Model, Side, Sighting, Tier
+from tracker.domain import FACTS, Change, Model, Side, Sighting
 from tracker.sources import hub
 from tracker.sources.labels import squash
 
 ONLY_IF_OPEN = {name for name, fact in FACTS.items() if fact.only_if_open}
-
-
-def _dates_differ(one: Dated, other: Dated) -> bool:
-    return not (one.no_later_than or other.no_later_than) and abs((one.day - other.day).days) > 31
-
-
-def _licences_differ(one: Licence, other: Licence) -> bool:
-    if "unrecognised" in (one.kind, other.kind):
-        return False
-    if "class" in (one.kind, other.kind):
-        return (one.tier is Tier.ANY) != (other.tier is Tier.ANY)
-    return one.tier != other.tier
-
-
-def _amounts_differ(one: float, other: float) -> bool:
-    return not 0.75 < one / other < 1.33
-
-
-# When two values of a fact differ by enough to mislead.
-CONTRADICTS: dict[str, Callable[[Any, Any], bool]] = {
-    "side": lambda one, other: (one is Side.OPEN) != (other is Side.OPEN),
-    "released": _dates_differ,
-    "licence": _licences_differ,
-    "params_billions": _amounts_differ,
-} | {name: _amounts_differ for name, fact in FACTS.items() if fact.type is FactType.COUNT}
 
 
 class Conflict(NamedTuple):
@@ -139,6 +115,8 @@ class Catalog:
             for used, other in _conflicts(found):
                 if used.fact == "side":
                     facts["contested"] = f"{other.origin} lists it as {other.value}."
+            if changes := self._changes(key):
+                facts.update(consequences(found, changes, self.curated))
             if maker := self.curated.maker(facts.get("maker", "")):
                 facts["maker"] = maker.name
             self._models[key] = Model(key, **facts)
@@ -232,14 +210,31 @@ class Catalog:
         if not any(claim.fact == "side" and claim.value is Side.OPEN for claim in found):
             seen = claims.without_unproven(seen, self.curated)
         found += claims.from_sources(seen, as_of, self.curated)
-        found.sort(key=lambda claim: claim.rank)
+        found = with_changes(
+            sorted(found, key=lambda claim: claim.rank), self._changes(key), self.curated
+        )
+        makers = [claim.value for claim in found if claim.fact == "maker"]
+        found.sort(key=lambda claim: (self._is_a_copy(claim, makers), claim.rank))
         spelled = next((claim.value for claim in found if claim.fact == "maker"), "")
         if (maker := self.curated.maker(spelled)) and maker.country:
             home = Provenance(claims.MAKER_RANK, CURATED, maker.evidence, f"Home of {maker.name}")
-            found = sorted([*found, *home.claims(country=maker.country)], key=lambda c: c.rank)
+            first = sum(claim.rank <= claims.MAKER_RANK for claim in found)
+            found[first:first] = home.claims(country=maker.country)
         if next((claim.value for claim in found if claim.fact == "side"), None) is not Side.OPEN:
             found = [claim for claim in found if claim.fact not in ONLY_IF_OPEN]
         return found
+
+    def _changes(self, key: str) -> list[Change]:
+        on_hub = self._repositories and self._repositories.get(self.repository(key).casefold())
+        return [change for s in (*self.sightings(key), *(on_hub or ())) for change in s.changes]
+
+    def _is_a_copy(self, claim: Claim, makers: list[str]) -> bool:
+        """Whether a source's link leads elsewhere than to the maker's own repository."""
+        if claim.fact != "weights_url" or claim.origin in (USER, CURATED):
+            return False
+        known = [found for maker in makers if (found := self.curated.maker(maker))]
+        spellings = [*makers, *(name for found in known for name in (found.name, *found.spellings))]
+        return not any(hub.is_owned_by(claim.value, maker) for maker in spellings)
 
     def conflicts(self, key: str) -> list[Conflict]:
         return _conflicts(self.claims(key))

@@ -5,7 +5,9 @@ from textwrap import indent
 from typing import Any
 
 from tracker.catalog.catalog import Catalog
+from tracker.catalog.changes import is_outdated
 from tracker.domain import FACTS, Model, Price
+from tracker.figures.notices import Notices
 from tracker.figures.review import Item
 from tracker.output import print_json, print_table, say
 from tracker.report import wording
@@ -31,9 +33,12 @@ def show_list(models: list[Model], as_json: bool) -> None:
     print_table([("Model", "Openness", "Released", "Size", "Licence"), *rows])
 
 
-def show_model(catalog: Catalog, key: str, listed: list[Price], as_json: bool) -> None:
+def show_model(
+    catalog: Catalog, key: str, listed: list[Price], notices: Notices, as_json: bool
+) -> None:
     model, claims = catalog.model(key), catalog.claims(key)
     contradicting = [other for _, other in catalog.conflicts(key)]
+    outdated = [other for used, other in catalog.conflicts(key) if is_outdated(used, other)]
     evidence = []
     for name, fact in FACTS.items():
         distinct = {(_plain(c.value), c.origin): c for c in reversed(claims) if c.fact == name}
@@ -41,16 +46,20 @@ def show_model(catalog: Catalog, key: str, listed: list[Price], as_json: bool) -
             evidence.append(
                 {"fact": fact.key, "value": _plain(claim.value), "used": number == 0}
                 | {"conflict": claim in contradicting, "origin": claim.origin}
-                | {"evidence": claim.evidence, "note": claim.note}
+                | {"outdated": claim in outdated, "evidence": claim.evidence, "note": claim.note}
             )
     prices = [price for price in listed if catalog.key(price.name) == key]
+    held = [n for n in notices.about_prices(prices) if n.kind in ("in doubt", "disputed")]
+    notes = [f"{model.name} {model.unconfirmed}."] if model.unconfirmed else []
+    notes += map(str, [*notices.about_models([model]), *held])
     if as_json:
-        more = {"names": catalog.names(key), "evidence": evidence}
+        more = {"names": catalog.names(key), "evidence": evidence, "notes": notes}
         print_json(_as_json(model) | more | {"prices": [price._asdict() for price in prices]})
         return
     say(f"{model.name}\n\nNames: {', '.join(catalog.names(key))}")
     for row in evidence:
         role = "used" if row["used"] else "CONFLICT" if row["conflict"] else "also"
+        role = "OUTDATED" if row["outdated"] else role
         heading = f"\n{row['fact']}\n" if row["used"] else ""
         say(f"{heading}  {role:8}  {row['value']}  [{row['origin']}] {row['evidence']}")
         if row["note"] and role != "also":
@@ -66,6 +75,8 @@ def show_model(catalog: Catalog, key: str, listed: list[Price], as_json: bool) -
             amount = f"${price.usd_per_million_input:g} in, ${price.usd_per_million_output:g} out"
             amount += ", per million tokens"
         say(f"Price: {amount} [{price.source}, {price.day}]")
+    for note in notes:
+        say(f"Note: {note}")
 
 
 def show_review(items: list[Item], user_file: Path, as_json: bool) -> None:

@@ -77,7 +77,7 @@ def models(
             items = reviews.review(known, summarised, doubts, data.gaps, data.histories)
             catalog.show_review(items, settings.user_catalog, as_json)
         elif name and known.knows(key := known.key(name)):
-            catalog.show_model(known, key, data.prices, as_json)
+            catalog.show_model(known, key, data.prices, data.notices, as_json)
         elif found := known.search(name or ""):
             catalog.show_list(found, as_json)
         else:

@@ -29,7 +29,6 @@ Cron = Annotated[str | None, Option(metavar="EXPR", help="When to run, as a cron
 
 
 def _chosen(settings: Settings, names: list[str] | None) -> list[Source]:
-    from tracker.settings import key_variable
     from tracker.sources import fetched
     from tracker.text import suggest
     from tracker.tomlfile import dashed
@@ -38,8 +37,8 @@ def _chosen(settings: Settings, names: list[str] | None) -> list[Source]:
     for name in names:
         if name not in known:
             raise UsageError(f"There is no source {name!r}. {suggest(name, known)}")
-        if not known[name].is_on(settings):
-            log.info("%s: off, as %s is not set", name, key_variable(name))
+        if why := known[name].why_off(settings):
+            log.info("%s: off, as %s", name, why)
     wanted = [known[name] for name in dict.fromkeys(names or known)]
     return [source for source in wanted if source.is_on(settings)]
 
@@ -70,14 +69,14 @@ def update(
 def fetch(
     source: Sources = None,
     accept: Annotated[
-        bool, Option("--accept", help="Let in what is in doubt, and a file that has lost much.")
+        bool, Option("--accept", help="Let in the doubts and losses that `status` shows.")
     ] = False,
     quiet: Quiet = False,
 ) -> None:
     """Fetch and store, without building the site."""
     from tracker.figures.dataset import check_user_files
-    from tracker.ingest.fetch import fetch
     from tracker.store.lock import one_writer
+    from tracker.update import fetch
 
     progress.start(quiet)
     settings = load_settings()

@@ -1,25 +1,29 @@
 """The `status` command."""
 
+from typing import TYPE_CHECKING
+
 from typer import Exit
 
 from tracker.cli.common import Json, load_settings
 from tracker.errors import SourceError
 from tracker.output import print_json, print_table, say
 
+if TYPE_CHECKING:
+    from tracker.figures.doubts import Waiting
+
 
 def status(as_json: Json = False) -> None:
-    """Show each source's health. Exits 3 if one is failing, stale or in doubt."""
+    """Show each source's health. Exits 3 if one is failing, stale or in doubt about a headline."""
     from dataclasses import asdict
 
     from tracker.figures.dataset import opened
 
     with opened(load_settings(), private=True) as data:
-        said = data.notices
-    sources = list(said.health.values())
+        said, sources = data.notices, list(data.health.values())
     if as_json:
         print_json(
             [
-                asdict(h) | {"doubts": [d._asdict() for d in said.doubts if d.source == h.source]}
+                asdict(h) | {"doubts": [_as_json(d) for d in said.doubts if d.source == h.source]}
                 for h in sources
             ]
         )
@@ -43,13 +47,22 @@ def status(as_json: Json = False) -> None:
                 say("\n".join(["", f"{title}:", *notes]))
         if said.doubts:
             say("\nIn doubt (`gaptracker fetch --accept` lets it all in):")
-            header = ("Source", "Kind", "Subject", "Last good", "Now", "Gets in")
+            columns = ("Source", "Kind", "Subject", "Last good", "Now", "Settled by", "Moves")
             held = [
-                (d.source, d.kind, d.name, _short(d.was), _short(d.now), d.until or "not by time")
+                (
+                    *(d.source, d.kind, f"{d.name} on {d.board}" if d.board else d.name),
+                    *(_short(d.was), _short(d.now)),
+                    d.until or ("disputed" if d.is_disputed else "not by time"),
+                    ", ".join(d.boards) or "no headline",
+                )
                 for d in said.doubts
             ]
-            print_table([header, *held])
+            print_table([columns, *held])
     raise Exit(SourceError.exit_status if any(health.in_trouble for health in sources) else 0)
+
+
+def _as_json(doubt: "Waiting") -> dict[str, object]:
+    return {key: value for key, value in doubt._asdict().items() if key not in ("model", "spared")}
 
 
 def _short(value: str | float) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from tracker import clock
 from tracker.editions import content, page
 from tracker.editions.citable import citable
 from tracker.editions.citing import Citing
@@ -53,7 +54,9 @@ def freeze(
         newest = json.loads(stored.get(listed[0].id).content) if listed else None
     today = content.draft(eligible, figures.verdicts, notices)
     is_same = newest and content.digest(newest) == content.digest(today)
-    if today["boards"] and not is_same and not figures.private:
+    if clock.is_far_ahead(figures.newest_reply):
+        log.info("site: no new edition, as the clock is over a year ahead of the newest reply")
+    elif today["boards"] and not is_same and not figures.private:
         newest = content.completed(today, newest, str(notices.today), settings)
         html = page.page(newest, eligible, Renderer(settings.cache / "charts"))
         editions.add(settings.database, [_edition(newest, content.as_text(newest), html)])

@@ -15,6 +15,7 @@ from tracker.settings import Settings
 from tracker.sources import fetched, local
 from tracker.sources.base import Source
 from tracker.sources.configured import FILE
+from tracker.sources.headlines import is_headline
 from tracker.tomlfile import dashed
 
 
@@ -31,8 +32,7 @@ def visible_sources(settings: Settings, private: bool) -> dict[str, Source]:
 
 def described(board: Board, source: Source, settings: Settings) -> Board:
     """The board with what config.toml and data/boards.toml say of it."""
-    chosen = any(headline.board == board.name for headline in settings.headline)
-    board = replace(board, private=source.private, headline=chosen)
+    board = replace(board, private=source.private, headline=is_headline(board.name, settings))
     for pattern, facts in shipped("boards.toml").items():
         if fnmatchcase(board.name, pattern):
             board = replace(board, **facts)

@@ -53,7 +53,7 @@ def choices(headlines: Iterable[History], curated: Curated) -> Choices:
     views, named = offered_views(curated), _named(curated)
     standings: dict[View, dict[str, Standing]] = {view: {} for view in views}
     for history in headlines:
-        series = _under_each(views, history)
+        series = under_each(views, history)
         for view in views:
             standings[view][history.board.name] = _standing(view, series.__getitem__)
     return Choices(_places(named), list(map(region, named)), standings)
@@ -83,15 +83,16 @@ def _places(named: list[str]) -> list[Place]:
     return places
 
 
-def _under_each(views: list[View], history: History) -> dict[View, Series]:
+def under_each(views: list[View], history: History) -> dict[View, Series]:
     """A board's series under each view. One that is not charted needs only its newest days."""
     if history.board.name not in roles.CHARTED:
         history = replace(history, snapshots=history.snapshots[-2:])
     models = dict.fromkeys(entrant.model for entrant in history.entrants.values())
+    former = [model.as_licensed_on(date.min) for model in models if model.former_licence]
     walked: dict[tuple[Role, ...], Series] = {}
     found = {}
     for view in views:
-        parts = tuple(view.role(model, date.max) for model in models)
+        parts = tuple(view.role(model, date.max) for model in (*models, *former))
         if parts not in walked:
             walked[parts] = walk(history, view)
         found[view] = _renamed(walked[parts], view)

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
+from tracker.analysis.days import current_day
 from tracker.analysis.definitions import DEFINITIONS
 from tracker.analysis.reading import Reading
 from tracker.analysis.series import DAY, YEAR, Series
-from tracker.analysis.walk import current_day, walk
+from tracker.analysis.walk import walk
 from tracker.domain import Entrant, History, Side
 from tracker.figures.gaps import BoardFigures
 from tracker.figures.histories import Histories

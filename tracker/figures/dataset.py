@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from tracker.catalog import curated
-from tracker.domain import Board, Price
+from tracker.domain import Board, Health, Price
 from tracker.figures.boards import Boards, BoardView, visible_sources
 from tracker.figures.databases import Databases
 from tracker.figures.gaps import Gaps
 from tracker.figures.headlines import featured
+from tracker.figures.health import health
 from tracker.figures.histories import Catalogs, Histories
 from tracker.figures.notices import Notices, notices
 from tracker.settings import Settings
@@ -43,6 +44,10 @@ class Dataset:
     @cached_property
     def notices(self) -> Notices:
         return notices(self.queries, self.sources, self.boards, self._settings)
+
+    @cached_property
+    def health(self) -> dict[str, Health]:
+        return health(self.queries, self.boards, self.histories, self.notices)
 
     @cached_property
     def public(self) -> "Dataset":

@@ -1,92 +1,76 @@
 """Whether a source is well. Fetched, published and last-changed dates are kept apart."""
 
-from collections.abc import Mapping, Sequence
 from datetime import date
 
-from tracker.domain import Health, Side, State, StoredBoard
+from tracker.analysis.days import current_day
+from tracker.domain import Health, State, StoredBoard
 from tracker.figures.boards import Boards
-from tracker.figures.doubts import Waiting
-from tracker.settings import Settings
-from tracker.sources import fetched
+from tracker.figures.histories import Histories
+from tracker.figures.notices import Notices, is_stale
+from tracker.sources import local
 from tracker.sources.base import Source
-from tracker.sources.labels import side_of
 from tracker.store.queries import Queries
 
 DORMANT_DAYS = 180
 
 
-def is_stale(source: Source, newest_day: date, today: date) -> bool:
-    return source.stale_days is not None and (today - newest_day).days > source.stale_days
-
-
 def health(
-    queries: Queries,
-    sources: Mapping[str, Source],
-    boards: Boards,
-    doubts: Sequence[Waiting],
-    settings: Settings,
-    today: date,
+    queries: Queries, boards: Boards, histories: Histories, notices: Notices
 ) -> dict[str, Health]:
-    """The health of each of these sources that is fetched."""
+    """The health of each source that is fetched."""
+
+    def day(stored: StoredBoard) -> date:
+        """The day that the board's pages give."""
+        board = stored.board
+        return current_day(histories.of(board)) if board.refitted else stored.last_day
+
     found = {}
-    for name, source in fetched(settings).items():
-        if name in sources:
-            stored = [s for s in boards.stored.values() if s.board.source == name]
-            own = [s for s in stored if not s.board.starter]
-            held = [doubt for doubt in doubts if doubt.source == name]
-            found[name] = _health(queries, source, source.is_on(settings), own, held, today)
+    for name, source in notices.sources.items():
+        if name != local.SOURCE.name:
+            own = [s for s in boards.stored.values() if s.board.source == name]
+            days = {stored: day(stored) for stored in own if not stored.board.starter}
+            found[name] = _health(queries, source, days, notices)
     return found
 
 
 def _health(
-    queries: Queries,
-    source: Source,
-    is_on: bool,
-    own: Sequence[StoredBoard],
-    doubts: Sequence[Waiting],
-    today: date,
+    queries: Queries, source: Source, days: dict[StoredBoard, date], notices: Notices
 ) -> Health:
-    attempts = queries.attempts(source.name)
-    newest = max((_as_of(queries, source, stored) for stored in own), default=attempts.newest_day)
-    changed = max((stored.last_day for stored in own), default=attempts.newest_day)
+    attempts, today = queries.attempts(source.name), notices.today
+    newest = max(days.values(), default=attempts.newest_day)
+    changed = max((stored.last_day for stored in days), default=attempts.newest_day)
+    doubts = [doubt for doubt in notices.doubts if doubt.source == source.name and doubt.is_loud]
+    files = [file for file in notices.files if file.source == source.name]
+    retired = [file for file in files if file.is_retired]
     # A busy file must not hide a frozen headline board of the same source.
-    watched = [stored for stored in own if stored.board.headline]
+    watched = [stored for stored in days if stored.board.headline]
     frozen = [
-        f"{stored.board.name} has had no new data since {_as_of(queries, source, stored)}"
+        f"{stored.board.name} has had no new data since {days[stored]}"
         for stored in watched
-        if is_stale(source, stored.last_day, today)
+        if is_stale(source, stored.last_day, today) and not notices.is_ours_to_blame(stored.board)
     ]
-    if not watched and changed and is_stale(source, changed, today):
+    if not (watched or attempts.problems) and changed and is_stale(source, changed, today):
         frozen = [f"it has had no new data since {newest}"]
     states: dict[State, object] = {
-        "off": not is_on,
+        "off": source.name in notices.off,
         "never fetched": not attempts.tried_at,
         "failing": attempts.problems,
+        "retired": retired and retired == files,
         "in doubt": doubts,
         "stale": frozen,
         "dormant": source.stale_days is None and newest and (today - newest).days > DORMANT_DAYS,
         "ok": True,
     }
+    state = next(state for state, holds in states.items() if holds)
     held = [f"{doubt.file}: {doubt.line}" for doubt in doubts]
+    gone = [f"{file.name}: retired: {why.text}" for file in retired for why in file.failures]
     return Health(
         source=source.name,
-        state=next(state for state, holds in states.items() if holds),
+        state=state,
         last_tried=attempts.tried_at,
         last_success=attempts.succeeded_at,
         last_change=attempts.changed_at,
         newest_data=newest,
-        problems=[*attempts.problems, *held, *frozen] if is_on else [],
-        skipped=list(attempts.skipped),
+        problems=[] if state in ("off", "retired") else [*attempts.problems, *held, *frozen],
+        skipped=[*attempts.skipped, *gone],
     )
-
-
-def _as_of(queries: Queries, source: Source, stored: StoredBoard) -> date:
-    """The day of a board's newest data. For a refitted table, its newest labelled release."""
-    if not stored.board.refitted:
-        return stored.last_day
-    days = [
-        day
-        for label, day in queries.newest_releases(stored.board.name).items()
-        if side_of(label, source.labels_are_licences) in (Side.OPEN, Side.CLOSED)
-    ]
-    return min(max(days, default=stored.last_day), stored.last_day)

@@ -9,6 +9,7 @@ from tracker.analysis.summary import Summary
 from tracker.analysis.views import Role
 from tracker.catalog import stubs
 from tracker.catalog.catalog import Catalog
+from tracker.catalog.changes import is_outdated
 from tracker.catalog.curated import CURATED, USER
 from tracker.domain import FACTS, Board, History, Model
 from tracker.figures.doubts import Waiting
@@ -46,7 +47,10 @@ def review(
             if leader and (not leader.model.released or leader.model.released.no_later_than):
                 undated[leader.model.name].append(name)
     return [
-        *(Item("in doubt", doubt.name, doubt.line) for doubt in doubts),
+        *(
+            Item("disputed" if doubt.is_disputed else "in doubt", doubt.name, doubt.line)
+            for doubt in doubts
+        ),
         *(_unknown_leader(catalog, name, boards) for name, boards in unknown.items()),
         *_lacking(headlines, gaps),
         *_licences(catalog, leaders),
@@ -128,6 +132,8 @@ def _conflicts(catalog: Catalog, leaders: set[str]) -> Iterator[Item]:
                 f"{FACTS[used.fact].label}: {_value(used.value)} ({used.origin}) is used, "
                 f"but {other.origin} says {_value(other.value)}."
             )
+            if is_outdated(used, other):
+                detail += " The curated fact is outdated."
             # What is curated was settled with the conflict in view.
             is_settled = used.origin in (USER, CURATED)
             paste = "" if is_settled else stubs.model(model.name, used.fact)

@@ -1,12 +1,13 @@
 """Gathers the records that the pages about the gap show."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from tracker.analysis.series import Series
 from tracker.analysis.summary import Summary
 from tracker.analysis.views import ONE_GPU_BILLIONS, ONE_SERVER_BILLIONS, View
 from tracker.analysis.walk import spliced, walk
-from tracker.domain import Board, StoredBoard, Tier
+from tracker.domain import Board, Health, StoredBoard, Tier
 from tracker.figures import roles
 from tracker.figures.boards import BoardView
 from tracker.figures.choices import Choices, Standing, choices, standing
@@ -48,6 +49,8 @@ class SiteFigures:
     choices: Choices
     by_size: dict[float | None, Series]
     notices: Notices
+    health: dict[str, Health]
+    newest_reply: date | None
     verdicts: Verdicts
     crosschecks: Crosschecks
     events: list[Event]
@@ -82,6 +85,8 @@ def site_figures(data: Dataset, has_own_leads: bool) -> SiteFigures:
             for limit in (None, ONE_SERVER_BILLIONS, ONE_GPU_BILLIONS)
         },
         notices=data.notices,
+        health=data.health,
+        newest_reply=data.queries.newest_reply(),
         verdicts=verdicts(boards, gaps, histories),
         crosschecks=crosschecks(gaps.figures(index), histories),
         events=events(data.featured, gaps, histories),

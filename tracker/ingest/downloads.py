@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from multiprocessing.pool import ThreadPool
 from threading import Event
 from typing import NamedTuple
@@ -43,6 +44,7 @@ class Served:
     listed: Sequence[Remote] | None = None  # None if its files could not be listed
     outcomes: deque[Outcome] = field(default_factory=deque)
     problem: str = ""  # one that kept its other files from being tried
+    replied_on: date | None = None
 
 
 def download_all(
@@ -84,6 +86,7 @@ class Downloader:
                     served.outcomes.append(self._outcome(remote, known.get(remote.name, Known())))
             except SourceError as error:
                 served.problem = str(error)
+        served.replied_on = self.client.replied_on
         return served
 
     def _outcome(self, remote: Remote, known: Known) -> Outcome:

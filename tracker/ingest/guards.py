@@ -1,17 +1,17 @@
 """Compares a file with its last good copy, before it may replace good data."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import polars as pl
 
-from tracker.domain import Side
+from tracker.domain import Failure, Side
 from tracker.errors import SourceError
 from tracker.ingest.rows import NUMBERS, Table
 from tracker.sources.base import Source
 from tracker.sources.labels import side_of
 
-ACCEPT = "`gaptracker fetch --accept` lets a real change in"
+SIDES = ("models:open", "models:closed")
 TOP_ROWS = 10
 NEWEST_MODELS = 20
 MIN_SAMPLE = 5  # among fewer rows, one late label would be a loss of a third
@@ -20,22 +20,28 @@ MIN_SAMPLE = 5  # among fewer rows, one late label would be a loss of a third
 Profile = dict[str, float]
 
 
+class RefusedError(SourceError):
+    """The file is refused whole."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.text)
+        self.failure = failure
+
+
 @dataclass
 class Verdict:
     profiles: dict[str, Profile]  # the last good figures of each part
     accepted: list[Table] = field(default_factory=list)
-    refused: dict[str, str] = field(default_factory=dict)
+    reset: list[str] = field(default_factory=list)  # accepted parts that have really lost much
+    refused: list[Failure] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-
-    @property
-    def reason(self) -> str:
-        reasons = [f"{part}: {why}" for part, why in self.refused.items()]
-        more = f", and {len(reasons) - 3} more" if len(reasons) > 3 else ""
-        return ", ".join(reasons[:3]) + more
 
 
 def judge(
-    tables: Sequence[Table], source: Source, last_good: Mapping[str, Profile], accept: bool
+    tables: Sequence[Table],
+    source: Source,
+    last_good: Mapping[str, Profile],
+    is_real: Callable[[Failure], bool],
 ) -> Verdict:
     """Raises if the file is refused whole. Only a part that is judged alone is refused alone."""
     verdict = Verdict(dict(last_good))
@@ -43,26 +49,31 @@ def judge(
         part, profile = table.part, _measure(table, source)
         before = last_good.get(part.name)
         fault = part.broken or _emptiness(table, profile)
+        failure = Failure("broken", fault) if fault else _loss(table, profile, before or {})
+        if failure and len(tables) > 1:
+            failure = failure._replace(text=f"{part.name}: {failure.text}")
+        if failure and part.alone:
+            failure = failure._replace(part=part.name, boards=[b.name for b in part.boards])
+        is_admitted = failure is not None and is_real(failure)
         # A part that never had rows, or that its source passes over, is listed and no failure.
-        if fault and part.alone and (not before or accept or not (part.boards or part.broken)):
+        if fault and part.alone and (not before or is_admitted or not part.boards):
             verdict.skipped += table.skipped or [f"{part.name}: passed over: {fault}"]
-            verdict.profiles[part.name] = {} if accept else before or {}
-            continue
-        if not (fault or accept) and before and (fault := _loss(table, profile, before)):
-            fault += f"; {ACCEPT}"
-        if fault and not part.alone:
-            raise SourceError(f"{part.name}: {fault}" if len(tables) > 1 else fault)
-        if fault:
-            verdict.refused[part.name] = fault
+            verdict.profiles[part.name] = {} if is_admitted else before or {}
+        elif failure and (fault or not is_admitted):
+            if not part.alone:
+                raise RefusedError(failure)
+            verdict.refused.append(failure)
         else:
             verdict.accepted.append(table)
+            verdict.reset += [part.name] if failure else []
             verdict.profiles[part.name] = profile
             verdict.skipped += table.skipped
     verdict.profiles = {name: profile for name, profile in verdict.profiles.items() if profile}
     present = {table.part.name for table in tables}
     verdict.skipped += [f"{name}: removed upstream" for name in last_good if name not in present]
-    if last_good and not verdict.accepted and not accept:
-        raise SourceError(verdict.reason or f"it no longer holds usable rows; {ACCEPT}")
+    emptied = Failure("broken", "it no longer holds usable rows")
+    if last_good and not (verdict.accepted or verdict.refused or is_real(emptied)):
+        raise RefusedError(emptied)
     return verdict
 
 
@@ -91,9 +102,10 @@ def _emptiness(table: Table, profile: Profile) -> str | None:
     return None if profile["rows"] else "it has no usable rows"
 
 
-def _loss(table: Table, profile: Profile, last_good: Profile) -> str | None:
-    """The first figure that has fallen by a third."""
-    profile = {"models:open": 0.0, "models:closed": 0.0} | profile  # the labels may be gone
+def _loss(table: Table, profile: Profile, last_good: Profile) -> Failure | None:
+    """The first figure that has fallen by a third. Blank cells, or one side alone, are broken."""
+    profile = dict.fromkeys(SIDES, 0.0) | profile  # the labels may be gone
+    is_one_sided = any(last_good.get(side) and not profile[side] for side in SIDES)
     # A blank column comes first, as it is the cause of the rows and models that it takes along.
     for check in sorted(profile.keys() & last_good.keys(), key=lambda c: ("filled" not in c, c)):
         old, new = last_good[check], profile[check]
@@ -103,11 +115,14 @@ def _loss(table: Table, profile: Profile, last_good: Profile) -> str | None:
             case ["filled", sample, name]:
                 rows = {"all": "its", "newest": "its newest", "top": "its top"}[sample]
                 column = table.part.needed[name]
-                return f"column {column!r} fills {new:.0%} of {rows} rows, down from {old:.0%}"
+                text = f"column {column!r} fills {new:.0%} of {rows} rows, down from {old:.0%}"
+                return Failure("broken", text)
             case ["models", side] if old > 2:
-                return f"{side} models fell from {old:,.0f} to {new:,.0f}"
+                text = f"{side} models fell from {old:,.0f} to {new:,.0f}"
+                return Failure("broken" if is_one_sided else "shrunk", text)
             case ["rows"]:
-                return f"rows fell from {old:,.0f} to {new:,.0f}"
+                text = f"rows fell from {old:,.0f} to {new:,.0f}"
+                return Failure("broken" if is_one_sided else "shrunk", text)
     return None
 
 

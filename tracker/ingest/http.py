@@ -49,7 +49,6 @@ class Reply(NamedTuple):
     status: int
     headers: httpx.Headers
     body: bytes
-    day: date
 
 
 class Client:
@@ -59,6 +58,7 @@ class Client:
         self._settings = settings
         self._mirror = httpx.URL(settings.mirror) if settings.mirror else None
         self._loop = asyncio.Runner()
+        self.replied_on: date | None = None  # the day of the newest reply
         try:
             self._http = httpx.AsyncClient(
                 headers={"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"},
@@ -92,7 +92,7 @@ class Client:
             reply, body = self._loop.run(asyncio.wait_for(request, seconds))
         except TimeoutError:
             raise SourceError(f"{host} did not answer within {seconds:g} s") from None
-        return Reply(reply.status_code, reply.headers, body, _day(reply.headers))
+        return Reply(reply.status_code, reply.headers, body)
 
     def ping(self, url: str) -> bool:
         async def call() -> bool:
@@ -144,7 +144,8 @@ class Client:
                 raise PassingError(f"the {len(page):,} bytes served do not match their SHA-256")
         # One page's tag says nothing about the others.
         tag = reply.headers.get("ETag", "") if len(pages) == 1 else ""
-        return Download(remote.name, pages, day, tag if tag.isascii() else "")
+        tag = tag if tag.isascii() else ""
+        return Download(remote.name, pages, day, tag, is_dated=not _is_ahead(reply.headers))
 
     async def _get(
         self, source: Source, host: str, address: str, etag: str, room: int
@@ -160,6 +161,7 @@ class Client:
                     credentials = self._credentials(source) if url.host == host else {}
                 headers |= credentials
                 async with self._http.stream("GET", target, headers=headers) as reply:
+                    self.replied_on = max(self.replied_on or date.min, _day(reply.headers))
                     if not reply.has_redirect_location:
                         return reply, await _read(reply, room) if reply.status_code == 200 else b""
                     url = url.join(reply.headers["Location"])
@@ -235,8 +237,13 @@ def _asked_wait(headers: httpx.Headers) -> float:
 
 def _day(headers: httpx.Headers) -> date:
     """A day from the future would stay the newest for ever, so it is not believed."""
-    now, said = datetime.now(UTC), _moment(headers.get("Date", ""))
-    return (said if said and said <= now + CLOCK_LEEWAY else now).date()
+    said = _moment(headers.get("Date", ""))
+    return (said if said and not _is_ahead(headers) else datetime.now(UTC)).date()
+
+
+def _is_ahead(headers: httpx.Headers) -> bool:
+    said = _moment(headers.get("Date", ""))
+    return said is not None and said > datetime.now(UTC) + CLOCK_LEEWAY
 
 
 def _moment(text: str) -> datetime | None:

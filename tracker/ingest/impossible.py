@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 
 from tracker.domain import Impossible
-from tracker.figures.boards import described
 from tracker.ingest.rows import Table
 from tracker.progress import log
 from tracker.settings import Settings
-from tracker.sources.base import Source
+from tracker.sources.headlines import is_headline
 from tracker.store.tables import File
 
 WARNED = 5  # rows of one file, by name
 
 
-def note(settings: Settings, source: Source, file: File, tables: Sequence[Table]) -> None:
-    boards = [board for table in tables if table.impossible for board in table.part.boards]
-    headlines = {board.name for board in boards if described(board, source, settings).headline}
-    found = [row for table in tables for row in table.impossible if row.board in headlines]
+def note(settings: Settings, file: File, tables: Sequence[Table]) -> None:
+    found = [row for t in tables for row in t.impossible if is_headline(row.board, settings)]
     known = {Impossible(**row) for row in file.impossible}
     new = [row for row in found if row not in known]
     for row in new[:WARNED]:

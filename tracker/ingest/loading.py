@@ -1,34 +1,38 @@
 """Loads one file. A fetch, a second reading, a rebuild and an import all come through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
 from typing import NamedTuple
 
+import polars as pl
 from sqlmodel import Session
 
-from tracker.ingest import guards, holding, impossible, trial
-from tracker.ingest.docket import Docket
+from tracker.domain import Failure
+from tracker.ingest import guards, impossible
 from tracker.ingest.rows import Table
+from tracker.ingest.writing import write
 from tracker.progress import log
 from tracker.settings import Settings
 from tracker.sources.base import Source
-from tracker.store import ledger
+from tracker.store import ledger, withdrawals
 from tracker.store.tables import Fetch, File
+
+# Sees what passed the guards before it is stored, and says whether it may be.
+Examine = Callable[[File, Fetch, guards.Verdict], bool]
 
 
 class Checks(NamedTuple):
-    """What a download is compared with, before it may change the stored figures."""
+    """What a download must pass, before it may change the stored figures."""
 
     now: str
-    docket: Docket
-    last_good: Mapping[str, guards.Profile]
-    accept: bool = False  # the operator lets losses and doubts in
-    is_first: bool = False  # its source has no figures yet, so none of it can be in doubt
+    is_real: Callable[[Failure], bool]  # whether a loss against the last good copy gets in
+    examine: Examine
 
 
 class Loaded(NamedTuple):
     snapshots: int  # that were added
     has_changed: bool
-    refusal: str  # of the parts that are judged alone
+    refusals: list[Failure]  # of the parts that are judged alone
 
 
 def load(
@@ -42,34 +46,36 @@ def load(
     """Guards and stores the tables, in the caller's transaction. Raises if they are refused whole.
 
     An import needs no `checks`, nor does a copy that has passed them once. Such tables are stored
-    unless they are empty, without whatever `fetch` says was held back.
+    unless they are empty.
     """
     session.flush()  # a new fetch needs its id
     file = session.get_one(File, fetch.file_id)
-    last_good, digest = checks.last_good if checks else {}, file.digest
-    verdict = guards.judge(tables, source, last_good, accept=bool(checks and checks.accept))
-    fetch.refused_parts = [*fetch.refused_parts, *verdict.refused]
-    if checks:
-        added = trial.store(
-            session,
-            settings,
-            fetch,
-            verdict.accepted,
-            checks.docket,
-            checks.accept,
-            checks.is_first,
-        )
-    else:
-        added = holding.store(session, file, fetch, verdict.accepted)
+    last_good, digest = file.profiles if checks else {}, file.digest
+    is_real = checks.is_real if checks else lambda _: False
+    verdict = guards.judge(tables, source, last_good, is_real)
+    if checks and not checks.examine(file, fetch, verdict):
+        fetch.refused_parts = [table.part.name for table in tables]
+        return Loaded(0, False, verdict.refused)
+    fetch.refused_parts = [*fetch.refused_parts, *(failure.part for failure in verdict.refused)]
+    kept = verdict.accepted
+    for table in kept:
+        if "day" in table.part.needed and table.part.has_every_day:
+            withdrawals.withdraw(session, fetch, _days(table), many=bool(checks))
+    added = write(session, file, fetch, kept) if kept or not fetch.refused_parts else 0
     if fetch is ledger.fetches(session, file)[-1]:
-        measured = verdict.profiles if last_good else file.profiles | verdict.profiles
-        file.profiles, file.skipped = holding.profiles(file, fetch, measured), verdict.skipped
-        impossible.note(settings, source, file, verdict.accepted)
+        file.profiles = verdict.profiles if checks else file.profiles | verdict.profiles
+        file.skipped = verdict.skipped
+        impossible.note(settings, file, kept)
     # Only the source can make its data new. A mended parser cannot.
     if checks and file.digest != digest:
         file.changed_at, file.changed_day = checks.now, fetch.day
         log.info("%s: %s: %s", source.name, file.name, _outcome(file, verdict, added))
-    return Loaded(added, file.digest != digest, verdict.reason)
+    return Loaded(added, file.digest != digest, verdict.refused)
+
+
+def _days(table: Table) -> dict[str, set[date]]:
+    boards = table.rows.group_by("board").agg(pl.col("day").unique())
+    return {board: set(map(date.fromisoformat, days)) for board, days in boards.iter_rows()}
 
 
 def _outcome(file: File, verdict: guards.Verdict, added: int) -> str:

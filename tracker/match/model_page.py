@@ -90,7 +90,7 @@ class ModelPages:
         self._single = {t: bits[view] for t, view in single.items()}
 
     def write(self, profile: Profile) -> None:
-        listed = profile.quote and profile.quote.listed
+        listed, level = profile.quote and profile.quote.listed, profile.level
         self._site.page(
             f"models/{self._profiles.addresses.ids[profile.model.key]}.html",
             "model.html",
@@ -103,8 +103,9 @@ class ModelPages:
             scores=profile.scores(),
             score_rows=self._score_rows,
             conflicts=self._conflicts[profile.model.name],
+            held=self._notices.about_models([profile.model], level.lineup.board if level else None),
             price_notices=self._notices.about_prices([listed] if listed else []),
-            **(self._answer(profile, profile.level) if profile.level else {}),
+            **(self._answer(profile, level) if level else {}),
         )
 
     def _answer(self, profile: Profile, level: Level) -> dict[str, Any]:
@@ -115,6 +116,7 @@ class ModelPages:
         quotes = self._profiles.quotes[level.lineup]
         quoted = [quotes[c.model.key] for c in (level.own, *titles) if c.model.key in quotes]
         said = notices.about_boards([board])
+        said += notices.about_models((contender.model for contender in titles), board)
         said += notices.about_prices([quote.listed for quote in quoted if quote.listed])
         said_as = _values(by_view, lambda match: sentences.sentence(match, LIMITS))
         left_out = _values(by_view, lambda match: tuple(match.left_out[:MOST_LEFT_OUT]))

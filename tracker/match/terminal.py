@@ -68,6 +68,8 @@ def _notes(matcher: Matcher, found: Match, said: Notices) -> list[str]:
             for c in shown
             if (dispute := c.model.disputed or c.model.contested)
         ),
+        *(f"{c.model.name} {c.model.unconfirmed}." for c in shown if c.model.unconfirmed),
+        *map(str, said.about_models((c.model for c in shown), board)),
         *wording.about(board, said),
         *map(str, said.about_prices([quote.listed for quote in quotes if quote.listed])),
     ]

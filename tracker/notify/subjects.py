@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from tracker.analysis.doubt import WAIT
 from tracker.analysis.views import EVERY_MODEL, SIDES, View
-from tracker.domain import Board, Model, Side
+from tracker.domain import WAIT, Board, Model, Side
 from tracker.errors import TrackerError
 from tracker.figures.boards import BoardView
 from tracker.figures.events import Event, NewLeader, stable_id

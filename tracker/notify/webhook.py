@@ -44,7 +44,7 @@ def notify(settings: Settings) -> None:
             public = everything.public
             found = [
                 *_of_boards(public, settings, before, now),
-                *_of_sources(everything.notices.health.values(), public.sources, before, now),
+                *_of_sources(everything.health.values(), public.sources, before, now),
                 *_of_doubts(public.notices.doubts),
             ]
         # News goes first: the same event may count as history under a newly added view.
@@ -79,12 +79,12 @@ def _of_sources(
             now.failing.append(name)
             if name not in before.failing:
                 yield Message(str(uuid4()), messages.failing(found, name not in public), True)
-        elif name in before.failing and found.state != "off":
+        elif name in before.failing and found.state not in ("off", "retired"):
             yield Message(str(uuid4()), messages.recovered(found), True)
 
 
 def _of_doubts(doubts: Iterable[Waiting]) -> Iterator[Message]:
-    for doubt in doubts:
+    for doubt in (doubt for doubt in doubts if doubt.is_loud):
         id_ = stable_id("doubt", doubt.source, doubt.kind, doubt.name, str(doubt.since))
         yield Message(id_, doubt.line, True)
 

@@ -14,7 +14,7 @@ from tracker.analysis.views import LACKING, Role, View
 from tracker.domain import Board, Licence, Model, Tier
 from tracker.figures.choices import Standing
 from tracker.figures.models import Evidence
-from tracker.figures.notices import Notices
+from tracker.figures.notices import LASTING, Notices
 from tracker.files import shipped
 from tracker.text import day as day
 from tracker.text import joined as joined
@@ -292,6 +292,8 @@ def caveats(reading: Reading) -> list[str]:
             f"Before {day(board.understated_before)} this dataset lacks retired models, "
             "so it understates the gap."
         )
+    leaders = (rated.model for rated in (reading.open, reading.closed, reading.lag_since) if rated)
+    notes += dict.fromkeys(f"{m.name} {m.unconfirmed}." for m in leaders if m.unconfirmed)
     notes += left_out(reading.barred + reading.would_lead)
     notes += [
         f"{name} led the snapshot before and is absent from this one." for name in reading.absent
@@ -361,16 +363,19 @@ def no_reading(series: Series, on: date) -> str:
     return f"it has no data in the {COVER.days} days up to {on}; its current day is {series.day}"
 
 
-def about(board: Board, notices: Notices) -> list[str]:
-    """What to say of a board's data, where no page says it."""
-    return [*map(str, notices.about_boards([board])), *([STARTER] if board.starter else [])]
+def about(
+    board: Board, notices: Notices, view: View | None = None, lasting: bool = False
+) -> list[str]:
+    """What to say of a board's data, where no page says it. With `lasting`, what will stay true."""
+    said = [n.text for n in notices.about_boards([board], view) if n.kind in LASTING or not lasting]
+    return [*said, *([STARTER] if board.starter else [])]
 
 
-def notes(reading: Reading, notices: Notices) -> list[str]:
+def notes(reading: Reading, notices: Notices, lasting: bool = False) -> list[str]:
     """Everything to say about a reading that stands alone, in JSON or on a terminal."""
     return [
         *territory(reading),
         *caveats(reading),
         *fine_print(reading),
-        *about(reading.board, notices),
+        *about(reading.board, notices, reading.view, lasting),
     ]

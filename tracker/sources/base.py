@@ -8,7 +8,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any, Literal
 
 from tracker.domain import Board
-from tracker.settings import Settings
+from tracker.settings import Settings, key_variable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,6 +36,7 @@ class Download:
     pages: Sequence[bytes] = field(repr=False)  # asyncio.run takes the repr of its result
     day: date  # from the reply's Date header
     etag: str = ""
+    is_dated: bool = True  # False if that header is ahead of our clock, which gave `day` instead
 
     @property
     def body(self) -> bytes:
@@ -91,4 +92,10 @@ class Source:
     boards: Callable[[], Iterable[str]] = tuple  # those it is known to give; NAME/* for any below
 
     def is_on(self, settings: Settings) -> bool:
-        return not self.key_header or bool(settings.api_key(self.name))
+        return not self.why_off(settings)
+
+    def why_off(self, settings: Settings) -> str:
+        if not settings.for_source(self.name).enabled:
+            return "config.toml has enabled = false"
+        lacks_key = self.key_header and not settings.api_key(self.name)
+        return f"{key_variable(self.name)} is not set" if lacks_key else ""

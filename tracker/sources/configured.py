@@ -52,9 +52,11 @@ def check(settings: Settings, ours: Collection[str]) -> None:
 
 
 def _of_ours(name: str, table: SourceSettings) -> Iterator[Mistake]:
-    for key in sorted(table.model_fields_set - {"cron", "api_key"}, key=lambda key: key != "url"):
+    for key in sorted(
+        table.model_fields_set - {"enabled", "cron", "api_key"}, key=lambda key: key != "url"
+    ):
         fix = (
-            f"{name} is built in, and takes only cron and api_key. Remove this key, "
+            f"{name} is built in, and takes only enabled, cron and api_key. Remove this key, "
             "or give a source of your own another name."
         )
         yield [key], MOVE_UP if key in Config.model_fields else fix

@@ -116,7 +116,8 @@ def _benchmarks(body: bytes) -> list[Part]:
         try:
             parts += _benchmark(name, board, members[name], described.get(name, {}), versions)
         except SourceError as error:
-            parts.append(Part(name, alone=True, broken=str(error)))
+            feeds = [Board(board, name, "llm", PERCENT)]
+            parts.append(Part(name, boards=feeds, alone=True, broken=str(error)))
     return parts
 
 

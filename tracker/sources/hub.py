@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tracker.errors import SourceError
 from tracker.sources.base import Download, Part, Row, Source
 from tracker.sources.formats import dig, number, read_json
-from tracker.sources.labels import with_licence
+from tracker.sources.labels import squash, with_licence
 
 FILE = "models"
 API = "https://huggingface.co/api/models"
@@ -23,6 +23,8 @@ REPOSITORY = re.compile(
     r"(\w[\w.-]{0,95}/\w(?:[\w.-]{0,94}\w)?)(?![\w-])",
     re.ASCII,
 )
+WEIGHT_HOSTS = ("huggingface.co", "hf.co", "github.com", "modelscope.cn", "www.modelscope.cn")
+OWNER_ENDINGS = ("", "ai", "org", "lab", "labs", "research")
 WEIGHT_TAGS = ("safetensors", "gguf", "pytorch", "diffusers")  # which the Hub takes from the files
 
 
@@ -38,6 +40,16 @@ class Lookup(NamedTuple):
 def repository(url: str) -> str:
     found = REPOSITORY.match(url)
     return found[1] if found else ""
+
+
+def is_known_host(url: str) -> bool:
+    return url.casefold().startswith(tuple(f"https://{host}/" for host in WEIGHT_HOSTS))
+
+
+def is_owned_by(url: str, maker: str) -> bool:
+    """Whether a link leads to a repository of an account that bears the maker's name."""
+    owner = squash(repository(url).partition("/")[0])
+    return bool(owner and squash(maker)) and owner in (squash(maker) + end for end in OWNER_ENDINGS)
 
 
 def page(repository: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tracker.sources import hub
 from tracker.sources.base import Download, Part, Remote, Row, Source
 from tracker.sources.formats import dig, listed, read_json
 from tracker.sources.labels import with_licence
@@ -31,13 +32,16 @@ def _fact(model: Any) -> Row:
     label = "Closed" if is_open is False else ""
     if is_open is True:
         label = with_licence("Open", licence if isinstance(licence, str) else "")
+    lab = str(dig(model, "id")).partition("/")[0]
+    links = [str(dig(link, "url") or "") for link in weights] if isinstance(weights, list) else []
+    links.sort(key=lambda url: (not hub.is_owned_by(url, lab), not hub.is_known_host(url)))
     return {
         "name": dig(model, "id"),
-        "maker": str(dig(model, "id")).partition("/")[0],
+        "maker": lab,
         "released": dig(model, "release_date"),
         "label": label,
         "context_tokens": dig(model, "limit", "context"),
-        "weights_url": dig(weights[0], "url") if weights and isinstance(weights, list) else "",
+        "weights_url": next(iter(links), ""),
     }
 
 

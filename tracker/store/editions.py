@@ -82,7 +82,8 @@ class Editions:
     def file_of(self, board: str, day: date) -> SourceFile:
         """The download that gave a board's snapshot of that day."""
         rows = self._rows(
-            "SELECT file.source, file.name, url, fetch.day, fetch.checksum FROM snapshot"
+            "SELECT file.source, file.name, url, fetch.day, fetch.checksum"
+            " FROM counted_snapshot AS snapshot"
             " JOIN board ON board.id = board_id JOIN fetch ON fetch.id = fetch_id"
             " JOIN file ON file.id = file_id WHERE board.name = ? AND snapshot.day = ?"
             " ORDER BY revision DESC LIMIT 1",

@@ -1,10 +1,11 @@
 """The record of what was fetched: each source's last attempt, its files, and their downloads."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from sqlmodel import Session, col, func, select
 
-from tracker.store.tables import Board, Doubt, Fetch, File, Source
+from tracker.store.tables import Board, Doubt, Fetch, File, Snapshot, Source
 
 
 def files(session: Session, source: str) -> dict[str, File]:
@@ -16,15 +17,21 @@ def fetches(session: Session, file: File) -> Sequence[Fetch]:
     return session.exec(select(Fetch).where(Fetch.file_id == file.id).order_by(col(Fetch.id))).all()
 
 
-def newest_fetches(session: Session) -> Sequence[Fetch]:
-    """One for each file."""
-    newest = select(func.max(Fetch.id)).group_by(col(Fetch.file_id))
-    return session.exec(select(Fetch).where(col(Fetch.id).in_(newest))).all()
-
-
 def doubts(session: Session, file: File) -> Sequence[Doubt]:
     """Oldest first, those that have ended too."""
     return session.exec(select(Doubt).where(Doubt.file_id == file.id).order_by(col(Doubt.id))).all()
+
+
+def standing(session: Session) -> Sequence[tuple[Doubt, File]]:
+    """The doubts that have not ended, but for those of retired files."""
+    query = select(Doubt, File).join(File).where(col(Doubt.ended_at).is_(None), ~col(File.retired))
+    return session.exec(query.order_by(col(Doubt.id))).all()
+
+
+def boards_of(session: Session, file: File) -> list[str]:
+    """The boards that a file has fed."""
+    query = select(Board.name).join(Snapshot).join(Fetch).where(Fetch.file_id == file.id)
+    return sorted(session.exec(query.distinct()))
 
 
 def has_succeeded(session: Session, source: str) -> bool:
@@ -32,10 +39,17 @@ def has_succeeded(session: Session, source: str) -> bool:
     return bool(attempts and attempts.succeeded_at)
 
 
-def note_attempt(session: Session, source: str, now: str, problems: list[str]) -> None:
-    before = session.get(Source, source)
-    succeeded_at = (before.succeeded_at if before else None) if problems else now
-    session.merge(Source(name=source, tried_at=now, succeeded_at=succeeded_at, problems=problems))
+def newest_reply(session: Session) -> date | None:
+    return session.exec(select(func.max(Source.replied_on))).one()
+
+
+def note_attempt(
+    session: Session, source: str, now: str, problems: list[str], replied_on: date | None
+) -> None:
+    row = session.get(Source, source) or Source(name=source, tried_at=now, problems=[])
+    row.tried_at, row.problems, row.replied_on = now, problems, replied_on
+    row.succeeded_at = row.succeeded_at if problems else now
+    session.add(row)
 
 
 def board(session: Session, name: str) -> Board | None:

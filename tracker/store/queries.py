@@ -2,16 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date, datetime
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from tracker.domain import (
     Board,
     BoardKind,
-    Dated,
     FactValue,
+    Failure,
     Impossible,
     Listing,
     Price,
@@ -19,12 +19,22 @@ from tracker.domain import (
     Snapshot,
     StoredBoard,
 )
+from tracker.store.holds import HELD, Doubt, Holds, State, counted
 
 BOARD = (
     *("name", "title", "modality", "unit", "refitted", "lower_is_better", "interval_level"),
     *("capability", "ceiling", "superseded_by", "publisher", "kind", "parent", "topic", "in_mean"),
 )
 LISTING = ", ".join(f"listing.{field}" for field in Listing._fields)
+DECODERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("first_day", "last_day", "since", "served_on"), date.fromisoformat),
+    # SQLite stores a number in a JSON column as a number.
+    **dict.fromkeys(("was", "now", "boards", "spared"), lambda value: json.loads(str(value))),
+}
+
+
+def _same(value: Any) -> Any:
+    return value
 
 
 def _board(values: Sequence[Any]) -> Board:
@@ -54,67 +64,94 @@ class Attempts(NamedTuple):
     skipped: tuple[str, ...] = ()
 
 
-class Statement(NamedTuple):
-    """What a listing says that bears on a headline, and since when."""
-
-    label: str
-    dates: str
-    first_day: str
-
-
-class OpenDoubt(NamedTuple):
+class FileState(NamedTuple):
     source: str
-    file: str
-    kind: str
-    subject: str
     name: str
-    text: str
-    boards: list[str]
-    was: str | float
-    now: str | float
-    since: date
+    is_retired: bool
+    failures: list[Failure]
 
 
-# The highest revision of each day, unless that withdraws the day.
-CURRENT = (
-    "(SELECT * FROM (SELECT *, max(revision) FROM snapshot {} GROUP BY board_id, day)"
-    " WHERE digest != '')"
-)
-OF_BOARD = CURRENT.format("WHERE board_id = (SELECT id FROM board WHERE name = ?)")
+class _Revision(NamedTuple):
+    id: int
+    day: date
+    scale: str
+    digest: str
+    doubts: list[Doubt]
 
 
 class Queries:
-    def __init__(self, connection: sqlite3.Connection | None) -> None:
-        self._connection = connection
+    """`held` are the states of doubt that keep a value from counting."""
+
+    def __init__(self, connection: sqlite3.Connection | None, held: Collection[State] = HELD):
+        self._connection, self._held = connection, held
+        self._listings: dict[str, dict[int, Listing]] = {}
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self._connection.execute(query, values).fetchall() if self._connection else []
 
-    def boards(self) -> list[StoredBoard]:
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """The oldest first, those that have ended too."""
         rows = self._rows(
-            f"SELECT count(*), min(day), max(day), {', '.join(BOARD)}"
-            f" FROM board JOIN {CURRENT.format('')} AS snapshot ON board_id = board.id"
-            " WHERE EXISTS (SELECT 1 FROM entry WHERE snapshot_id = snapshot.id) GROUP BY name"
+            "SELECT source, file.name, kind, doubt.name, text, was, now, field, served, kept,"
+            " board, holds_snapshot, first_day, last_day, first_fetch, last_fetch, state,"
+            " date(since), subject, boards, spared, coalesce(day, date(since))"
+            " FROM doubt JOIN file ON file.id = doubt.file_id"
+            " LEFT JOIN fetch ON fetch.id = first_fetch ORDER BY doubt.id"
         )
-        day = date.fromisoformat
         return [
-            StoredBoard(_board(values), count, day(first), day(last))
-            for count, first, last, *values in rows
+            Doubt._make(DECODERS.get(f, _same)(v) for f, v in zip(Doubt._fields, row, strict=True))
+            for row in rows
         ]
+
+    @cached_property
+    def _holds(self) -> Holds:
+        return Holds(self.doubts, self._held)
+
+    def boards(self) -> list[StoredBoard]:
+        found = []
+        for board in map(_board, self._rows(f"SELECT {', '.join(BOARD)} FROM board ORDER BY name")):
+            rated = "SELECT 1 FROM entry WHERE snapshot_id = ? LIMIT 1"
+            # The starter figures mark each publication that they leave out by an empty snapshot.
+            if days := [r.day for r in self._revisions(board.name) if self._rows(rated, r.id)]:
+                found.append(StoredBoard(board, len(days), days[0], days[-1]))
+        return found
+
+    def _revisions(self, board: str) -> list[_Revision]:
+        """The highest revision of each day that is not held, unless that withdraws the day."""
+        rows = self._rows(
+            "SELECT snapshot.id, snapshot.day, scale, snapshot.digest, fetch_id, source, name"
+            " FROM snapshot LEFT JOIN fetch ON fetch.id = fetch_id"
+            " LEFT JOIN file ON file.id = file_id"
+            " WHERE board_id = (SELECT id FROM board WHERE name = ?)"
+            " ORDER BY snapshot.day, revision",
+            board,
+        )
+        found = {}
+        for id_, text, scale, digest, fetch, source, file in rows:
+            day = date.fromisoformat(text)
+            doubts = self._holds.on_snapshot((source, file), board, day, fetch)
+            if not any(doubt.holds_snapshot for doubt in doubts):
+                found[day] = _Revision(id_, day, scale, digest, doubts)
+        return [revision for revision in found.values() if revision.digest]
 
     def snapshots(self, board: str, newest: int = -1) -> list[Snapshot]:
         """The current revision of each day, or of the `newest` days, oldest first."""
-        query = f"SELECT id, day, scale FROM {OF_BOARD} ORDER BY day DESC LIMIT ?"
-        rows = self._rows(query, board, newest)
-        entries = "SELECT listing_id, score, low, high, votes FROM entry WHERE snapshot_id = ?"
-        return [
-            Snapshot(date.fromisoformat(day), self._rows(entries, snapshot), scale)
-            for snapshot, day, scale in reversed(rows)
-        ]
+        query = "SELECT listing_id, score, low, high, votes FROM entry WHERE snapshot_id = ?"
+        found = []
+        for id_, day, scale, _, doubts in self._revisions(board)[-max(newest, 0) :]:
+            entries = self._rows(query, id_)
+            if doubts:
+                entries = counted(entries, doubts, self.listings(doubts[0].source))
+            found.append(Snapshot(day, entries, scale))
+        return found
 
     def listings(self, source: str) -> dict[int, Listing]:
-        rows = self._rows(f"SELECT id, {LISTING} FROM listing WHERE source = ?", source)
-        return {row[0]: as_listing(row[1:]) for row in rows}
+        if source not in self._listings:
+            rows = self._rows(f"SELECT id, {LISTING} FROM listing WHERE source = ?", source)
+            served = {row[0]: as_listing(row[1:]) for row in rows}
+            self._listings[source] = served | self._holds.stand_ins(source, served)
+        return self._listings[source]
 
     def has_listings(self, source: str) -> bool:
         return bool(self._rows("SELECT 1 FROM listing WHERE source = ? LIMIT 1", source))
@@ -127,60 +164,58 @@ class Queries:
             " ORDER BY file.source, file.name, listing.id"
         )
         day = date.fromisoformat
-        return [
+        served = (
             Sighting(
                 source, file, as_listing(listing), day(first), day(last), modality, bool(dated)
             )
             for source, file, first, last, modality, dated, *listing in rows
             if source in sources
-        ]
+        )
+        return [seen for sighting in served for seen in self._holds.sightings(sighting)]
 
     def prices(self, source: str) -> list[Price]:
-        """Each file's newest price list."""
-        rows = self._rows(
-            "SELECT day, price.name, usd_per_million_input, usd_per_million_output,"
-            " usd_per_second, setting FROM file JOIN price ON file_id = file.id"
-            " AND day = (SELECT max(day) FROM price WHERE file_id = file.id) WHERE source = ?"
-            " ORDER BY price.name",
-            source,
-        )
-        return [Price(source, date.fromisoformat(day), *rest) for day, *rest in rows]
+        """Each file's newest price list, with the last good price in the place of a held one."""
+        newest = self._prices("day = (SELECT max(day) FROM price WHERE file_id = file.id)", source)
+        found = (self.last_price(p) if self._holds.holds_price(p) else p for p in newest)
+        return list(filter(None, found))
 
-    def statements(self, file_id: int) -> dict[str, list[Statement]]:
-        """What a file has said under each name, the latest last."""
-        rows = self._rows(
-            "SELECT name, label, released || listed, first_day FROM sighting"
-            " JOIN listing ON listing.id = listing_id WHERE file_id = ?"
-            " ORDER BY last_day, first_day, listing.id",
-            file_id,
-        )
-        found: dict[str, list[Statement]] = {}
-        for name, *said in rows:
-            found.setdefault(name, []).append(Statement._make(said))
-        return found
+    def last_price(self, like: Price) -> Price | None:
+        """The newest price that counts, of the same file and name."""
+        every = self._prices("file.name = ? AND price.name = ?", like.file, like.name, like.source)
+        return next((price for price in every if not self._holds.holds_price(price)), None)
 
-    def last_prices(self, file_id: int) -> dict[str, Price]:
-        """The newest price that a file has ever given under each name."""
+    def _prices(self, condition: str, *values: str) -> list[Price]:
         rows = self._rows(
-            "SELECT source, max(day), price.name, usd_per_million_input, usd_per_million_output,"
-            " usd_per_second, setting FROM price JOIN file ON file.id = file_id"
-            " WHERE file_id = ? GROUP BY price.name",
-            file_id,
+            "SELECT source, day, price.name, usd_per_million_input, usd_per_million_output,"
+            " usd_per_second, setting, file.name FROM file JOIN price ON file_id = file.id"
+            f" AND {condition} WHERE source = ? ORDER BY price.name, day DESC",
+            *values,
         )
-        prices = (Price(source, date.fromisoformat(day), *rest) for source, day, *rest in rows)
-        return {price.name: price for price in prices}
+        return [Price(source, date.fromisoformat(day), *rest) for source, day, *rest in rows]
 
-    def doubts(self) -> list[OpenDoubt]:
+    def added_on(self, board: str, name: str) -> date | None:
+        """The day on which a board first rated a name. None if its first table did."""
         rows = self._rows(
-            "SELECT source, file.name, kind, subject, doubt.name, text,"
-            " json_array(json(boards), json(was), json(now)), since FROM doubt"
-            " JOIN file ON file.id = file_id WHERE ended_at IS NULL AND NOT retired"
-            " ORDER BY doubt.id"
+            "SELECT day, snapshot.id > (SELECT min(id) FROM snapshot WHERE board_id = board.id)"
+            " FROM board JOIN snapshot ON board_id = board.id"
+            " JOIN entry ON snapshot_id = snapshot.id"
+            " JOIN listing ON listing.id = listing_id WHERE board.name = ? AND listing.name = ?"
+            " ORDER BY snapshot.id LIMIT 1",
+            board,
+            name,
         )
+        return next((date.fromisoformat(day) for day, is_later in rows if is_later), None)
+
+    def files(self) -> list[FileState]:
+        rows = self._rows("SELECT source, name, retired, failures FROM file ORDER BY name")
         return [
-            OpenDoubt._make([*texts, *json.loads(values), datetime.fromisoformat(since).date()])
-            for *texts, values, since in rows
+            FileState(source, name, bool(retired), [Failure(**f) for f in json.loads(failures)])
+            for source, name, retired, failures in rows
         ]
+
+    def newest_reply(self) -> date | None:
+        days = self._rows("SELECT replied_on FROM source WHERE replied_on IS NOT NULL")
+        return max((date.fromisoformat(day) for (day,) in days), default=None)
 
     def impossible(self, source: str) -> list[Impossible]:
         rows = self._rows("SELECT impossible FROM file WHERE source = ? AND NOT retired", source)
@@ -190,24 +225,12 @@ class Queries:
         """Each published name, its page's id and the day, the earliest first."""
         return self._rows("SELECT name, id, published FROM address ORDER BY published, name")
 
-    def newest_releases(self, board: str) -> dict[str, date]:
-        """The date of the newest model under each label, in a board's newest snapshot."""
-        rows = self._rows(
-            "SELECT label, max(iif(released = '', listed, released)) FROM entry"
-            " JOIN listing ON listing.id = listing_id"
-            f" WHERE snapshot_id = (SELECT id FROM {OF_BOARD} ORDER BY day DESC LIMIT 1)"
-            " GROUP BY label",
-            board,
-        )
-        return {label: Dated.parse(text).day for label, text in rows if text}
-
     def attempts(self, source: str) -> Attempts:
         attempt = "SELECT tried_at, succeeded_at, problems FROM source WHERE name = ?"
         ((tried, succeeded, problems),) = self._rows(attempt, source) or [(None, None, "[]")]
+        changes = "SELECT max(changed_at), max(changed_day) FROM file WHERE source = ?"
+        ((changed, day),) = self._rows(changes, source) or [(None, None)]
         files = "FROM file WHERE source = ? AND NOT retired"
-        ((changed, day),) = self._rows(
-            f"SELECT max(changed_at), max(changed_day) {files}", source
-        ) or [(None, None)]
         # Parts of two files may share a name, so each note names its file, once.
         skipped = tuple(
             f"{name}: {note.removeprefix(f'{name}: ')}"
@@ -225,7 +248,10 @@ class Queries:
 
     def board_version(self, board: str) -> list[Any]:
         """An item for each snapshot in force, oldest first, which changes with its entries."""
-        return self._rows(f"SELECT day, scale, digest FROM {OF_BOARD} ORDER BY day", board)
+        return [
+            (str(r.day), r.scale, r.digest, *(doubt.name for doubt in r.doubts))
+            for r in self._revisions(board)
+        ]
 
     def version(self, source: str) -> list[Any]:
         """Something that changes whenever a source's stored data does."""
@@ -237,4 +263,4 @@ class Queries:
                 "SELECT file.name, sighting.* FROM sighting JOIN file ON file.id = file_id"
                 " WHERE source = ?",
             )
-        ] + [self.prices(source)]
+        ] + [self.prices(source), [d for d in self.doubts if d.source == source]]

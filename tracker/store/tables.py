@@ -16,6 +16,7 @@ class Source(SQLModel, table=True):
     tried_at: str
     succeeded_at: str | None = None
     problems: list[str] = Field(sa_type=JSON)
+    replied_on: date | None = None  # the newest `Date` header so far, of any source
 
 
 class File(SQLModel, table=True):
@@ -30,7 +31,9 @@ class File(SQLModel, table=True):
     digest: str = ""  # of the parsed rows, which new bytes may leave as they were
     changed_at: str | None = None
     changed_day: date | None = None
-    retired: bool = False
+    served_at: str = ""  # when it last got in, or was unchanged
+    failures: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)  # of the last try
+    retired: bool = False  # it is still tried, but its absence is no failure
     profiles: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     skipped: list[str] = Field(default_factory=list, sa_type=JSON)
     parser: str = ""  # the version of the code that read it
@@ -50,25 +53,36 @@ class Fetch(SQLModel, table=True):
     # Its pages under raw/, while they are kept.
     archived: list[str] = Field(default_factory=list, sa_type=JSON)
     refused_parts: list[str] = Field(default_factory=list, sa_type=JSON)
-    held: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)  # as it was in doubt
 
 
 class Doubt(SQLModel, table=True):
-    """A change in a file that was held back. It stays on record when it has ended."""
+    """A surprising change in a file. The rows are stored as served; `holds` keeps them out."""
 
     id: int = Field(default=None, primary_key=True)
-    file_id: int = Field(foreign_key="file.id")
+    file_id: int = Field(default=None, foreign_key="file.id")
     kind: str
-    subject: str  # a model's key, or a board's name
-    name: str
-    text: str
-    boards: list[str] = Field(sa_type=JSON)  # whose figures it would move
-    was: str | float = Field(sa_type=JSON)
-    now: str | float = Field(sa_type=JSON)
-    slack: float  # two values this near are one
-    since: str
+    name: str = Field(index=True)  # a model's, as the source spells it, or else a board's
+    text: str  # follows the source's title, and never repeats a figure that may be wrong
+    was: str | int | float = Field(sa_type=JSON)
+    now: str | int | float = Field(sa_type=JSON)
+    slack: float = 0  # two numbers this near are one
+    # What it holds: a field of a listing, entries of a board, or else a price.
+    field: str = ""
+    served: str = ""
+    kept: str = ""  # counts in the place of `served`
+    board: str = ""
+    holds_snapshot: bool = False
+    first_day: date = date.max
+    last_day: date = date.min
+    first_fetch: int = 0
+    last_fetch: int = 0
+    # How it stands.
+    state: str = "waiting"  # one of holds.State
+    since: str = ""
     ended_at: str | None = None
-    let_in: bool = False
+    subject: str = ""  # the model's key
+    boards: list[str] = Field(default_factory=list, sa_type=JSON)  # whose headlines it would move
+    spared: list[str] = Field(default_factory=list, sa_type=JSON)  # their views that it would not
 
 
 class Board(SQLModel, table=True):

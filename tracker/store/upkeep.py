@@ -6,7 +6,8 @@ from pathlib import Path
 from sqlmodel import Session
 
 from tracker.store import archive, index, ledger
-from tracker.store.tables import Fetch
+from tracker.store.holds import HELD
+from tracker.store.tables import Doubt, Fetch
 
 NEWEST_COPIES = 7
 
@@ -20,7 +21,7 @@ def thin(session: Session, raw: Path, keeps_history: Mapping[str, bool]) -> None
         wanted: set[str] = set()
         for file in ledger.files(session, source).values():
             copies = [fetch for fetch in ledger.fetches(session, file) if fetch.archived]
-            kept = _worth_keeping(copies, has_history)
+            kept = _worth_keeping(copies, ledger.doubts(session, file), has_history)
             for fetch in copies:
                 names.update(fetch.archived)
                 if fetch.id not in kept:
@@ -33,9 +34,10 @@ def thin(session: Session, raw: Path, keeps_history: Mapping[str, bool]) -> None
         (raw / name).unlink(missing_ok=True)
 
 
-def _worth_keeping(copies: Sequence[Fetch], has_history: bool) -> set[int]:
-    """The ids of the copies to keep. Beside one in doubt, the last that got in whole stays."""
-    whole = [fetch for fetch in copies if not (fetch.held or fetch.refused_parts)]
+def _worth_keeping(copies: Sequence[Fetch], doubts: Sequence[Doubt], has_history: bool) -> set[int]:
+    """The ids of the copies to keep. Beside one in doubt, the last that counts whole stays."""
+    waited = [range(d.first_fetch, d.last_fetch + 1) for d in doubts if d.state in HELD]
+    whole = [f for f in copies if not (f.refused_parts or any(f.id in ids for ids in waited))]
     kept = [*copies[-1:], *whole[-1:]]
     if not has_history:
         first_of_month = {fetch.day.replace(day=1): fetch for fetch in reversed(copies)}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tracker import __version__
+from tracker import __version__, clock
 from tracker.analysis import METHOD_VERSION
 from tracker.editions import publication
 from tracker.editions.citing import Citing
@@ -48,7 +48,9 @@ def write_site(
     site.renderer.prune()
     # Before the site is published, so that no kill leaves an address public and not stored.
     if of_models.addresses.new and not data.private and settings.database.exists():
-        addresses.keep(settings.database, of_models.addresses.new, figures.notices.today)
+        addresses.keep(
+            settings.database, of_models.addresses.new, clock.today(figures.newest_reply)
+        )
 
 
 def _shared(figures: SiteFigures, settings: Settings, citing: Citing) -> dict[str, object]:

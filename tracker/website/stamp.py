@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from tracker import clock
+from tracker.domain import Health
 from tracker.figures.dataset import Dataset
-from tracker.figures.notices import Notices
 from tracker.files import code_digest, replacing
 from tracker.report.publish import ours
 from tracker.report.site import environment
@@ -45,9 +47,10 @@ def _inputs(data: Dataset, settings: Settings) -> str:
         data.catalogs.curated.digest,
         [(s.title, s.url, s.credit, s.private) for s in data.sources.values()],
         [data.queries.version(source) for source in data.sources],
-        [(h.state, h.newest_data, h.problems, h.skipped) for h in notices.health.values()],
+        [(h.state, h.newest_data, h.problems, h.skipped) for h in data.health.values()],
         [notices.about_boards([board]) for board in data.boards.values()],
         notices.about_prices(data.prices),
+        clock.is_far_ahead(data.queries.newest_reply()),
     )
 
 
@@ -61,9 +64,9 @@ def _file_stats(out: Path) -> list[tuple[str, int, int]]:
     return stats
 
 
-def refresh_times(out: Path, notices: Notices) -> None:
+def refresh_times(out: Path, health: Mapping[str, Health]) -> None:
     """Shows on the Status page when the sources were last tried, and changes nothing else."""
     page = out / "status.html"
-    table = environment().get_template("health.html").render(health=notices.health)
+    table = environment().get_template("health.html").render(health=health)
     with replacing(page) as scratch:
         scratch.write_bytes(TIMES.sub(lambda _: table, page.read_bytes().decode()).encode())

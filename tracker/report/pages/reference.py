@@ -9,7 +9,7 @@ from tracker.report.site import Site
 
 
 def write(site: Site, figures: SiteFigures) -> None:
-    items, sources, health = figures.review, figures.notices.sources, figures.notices.health
+    items, sources, health = figures.review, figures.notices.sources, figures.health
     conflicts: dict[str, list[str]] = {}
     for item in items:
         if item.kind == "conflict":

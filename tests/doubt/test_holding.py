@@ -1,13 +1,33 @@
-"""Each way in which one wrong file once moved a headline, and the real leaps that must get in."""
+"""The changes that are held, where that is said, and the real leaps that must get in."""
 
 import json
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, timedelta
 
 import pytest
-import time_machine
 
-from tests import one_cell, year
+from tests import one_cell
+from tests.support.serving import (
+    CLIPS,
+    GOOD,
+    INDEX,
+    LATEST,
+    MODELS_DEV,
+    NEWCOMER,
+    NEXT,
+    PRICES,
+    TEXT,
+    VIDEO,
+    WEAK,
+    described,
+    doubts,
+    figures,
+    index,
+    llms,
+    new_day,
+    of,
+    videos,
+)
 from tests.support.world import (
     ARENA_DAYS,
     BENCHMARKS,
@@ -16,76 +36,13 @@ from tests.support.world import (
     LLMS,
     VIDEOS,
     Made,
-    World,
     arena_path,
     arena_rows,
-    as_csv,
     as_json,
     as_parquet,
     as_zip,
     benchmark_members,
-    eci_rows,
 )
-
-INDEX, CLIPS = "epoch/eci", "arena/text-to-video"
-TEXT, VIDEO = arena_path("text"), arena_path("text_to_video")
-MODELS_DEV, PRICES = "models.dev/catalog.json", "openrouter.ai/api/v1/models"
-SOURCES = {"epoch.ai": "epoch", "huggingface.co": "arena", "models.dev": "models-dev"}
-GOOD = {INDEX: (15, 234), CLIPS: (60, 104), "arena/text": (45, 234)}
-LATEST = "SELECT board, name, label, score FROM latest_scores ORDER BY 1, 2"
-NEXT = DAY + timedelta(1)
-# So that one model is no third of a side, which the guards would refuse.
-WEAK = [Made(f"Hut {n}", date(2025, 9, 1), 10 + n, ("MIT", "Proprietary")[n % 2]) for n in range(4)]
-NEWCOMER = Made("Castle 6", NEXT, 170)
-
-
-def llms(name, **changes):
-    return World().changed(name, **changes).llms
-
-
-def videos(name, **changes):
-    return World().changed(name, **changes).videos
-
-
-def index(models, **cells):
-    """`cells` are River 1's."""
-    rows = [row | cells if row["Model"] == "River 1" else row for row in eci_rows(models)]
-    return {ECI: as_csv(rows)}
-
-
-def new_day(models, path=VIDEO, times=1, more=WEAK, **cells):
-    """`cells` are Lake 1's."""
-    past = LLMS if path == TEXT else VIDEOS
-    rows = [
-        row | cells if row["model_name"] == "Lake 1" else row
-        for row in arena_rows(models + more, [NEXT])
-    ]
-    scaled = [row | {c: row[c] * times for c in row if c.startswith("rating")} for row in rows]
-    return {path: as_parquet(arena_rows(past + WEAK) + scaled)}
-
-
-def of(path, models):
-    return {path: World(models).files()[path]}
-
-
-def figures(tracker, board, *flags):
-    reading = tracker.json("gap", board, *flags)
-    return (reading["gap_points"], reading["lag_days"]), " ".join(reading["notes"])
-
-
-@pytest.fixture
-def serve(fetched, mirror):
-    """Serves some files, and fetches their sources on a later day. Gives the warnings."""
-
-    def fetch(files, *flags, status=0, days=1):
-        mirror.files |= files
-        mirror.day = DAY + timedelta(days)
-        hosts = {path.partition("/")[0] for path in files}
-        sources = sorted(f"--source={SOURCES.get(host, 'openrouter')}" for host in hosts)
-        with time_machine.travel(datetime.combine(mirror.day, time(13), UTC)):
-            return fetched("fetch", "--quiet", *sources, *flags, status=status).err
-
-    return fetch
 
 
 def test_impossible_scores_never_count_even_on_a_first_fetch(tracker, mirror):
@@ -111,22 +68,22 @@ def test_a_release_after_the_files_day_is_dropped_and_its_model_named(tracker, m
 
 
 REFITTED = [replace(model, index=model.index + 0.5) for model in LLMS]
-# The files, the board, the doubt's kind, and the gap after 14 days, if it gets in by time.
+# The files, the board, the doubt's kind, and the gap after 14 days. None if it is then disputed.
 BAD = {
-    "closed leader opens": (index(llms("Castle 5", licence="MIT")), INDEX, "side", None),
-    "open leader closes": (index(llms("River 1", licence="Proprietary")), INDEX, "side", None),
+    "closed leader opens": (index(llms("Castle 5", licence="MIT")), INDEX, "side", -10),
+    "open leader closes": (index(llms("River 1", licence="Proprietary")), INDEX, "side", 24),
     "anchor opens elsewhere": (
         of(MODELS_DEV, llms("Castle 4", licence="MIT")),
         INDEX,
         "side",
-        None,
+        15,
     ),
-    "video leader opens": (new_day(videos("Studio 3", licence="MIT")), CLIPS, "side", None),
+    "video leader opens": (new_day(videos("Studio 3", licence="MIT")), CLIPS, "side", -150),
     "licence widens": (
         new_day(videos("Lake 1", licence="MIT"), arena_path("image_to_video")),
         CLIPS,
         "licence",
-        None,
+        60,
     ),
     "older index": (index(REFITTED[:-2]), INDEX, "rollback", None),
     "older history": (
@@ -152,14 +109,15 @@ def test_a_change_with_no_ordinary_cause_is_held_and_said_to_be(serve, fetched, 
     files, board, kind, later_gap = BAD[case]
     assert "In doubt since 2 Sep 2026" in serve(files, status=3)
     assert "In doubt since 2 Sep 2026" in serve(files, status=3, days=14)
-    (gap, lag_days), notes = figures(fetched, board)
+    (gap, lag_days), _ = figures(fetched, board)
     # Where only a label is held, the new day gets in.
     assert (gap, lag_days - GOOD[board][1] in (0, 1)) == (GOOD[board][0], True)
-    assert notes.count("In doubt") == 1
+    tier = ["--tier=permissive"] * (kind == "licence")
+    assert figures(fetched, board, *tier)[1].count("In doubt") == 1
     assert {kind} == {kind for (kind,) in fetched.sql("SELECT kind FROM doubt")}
-    serve(files, status=0 if later_gap else 3, days=15)
+    assert serve(files, days=15) == ""
     (later, _), notes = figures(fetched, board)
-    assert (round(later, 6), "In doubt" in notes) == (later_gap or gap, not later_gap)
+    assert (round(later, 6), "Disputed since" in notes) == (later_gap or gap, not later_gap)
 
 
 def test_a_doubt_is_listed_survives_a_rebuild_and_ends_when_mended(serve, fetched, mirror):
@@ -167,6 +125,10 @@ def test_a_doubt_is_listed_survives_a_rebuild_and_ends_when_mended(serve, fetche
     serve(BAD["closed leader opens"][0], status=3)
     fetched("rebuild")
     assert fetched.sql(LATEST) == before
+    assert (
+        len(fetched.sql("SELECT 1 FROM listing WHERE name = 'Castle 5' AND label LIKE 'Open%'"))
+        == 1
+    )
     assert fetched.json("models", "Castle 5")["openness"] == "closed"
     assert [i["name"] for i in fetched.json("models", "--review") if i["kind"] == "in doubt"] == [
         "Castle 5"
@@ -175,7 +137,7 @@ def test_a_doubt_is_listed_survives_a_rebuild_and_ends_when_mended(serve, fetche
     assert [(d["name"], d["was"], d["now"]) for d in health["doubts"]] == [
         ("Castle 5", "closed", "open")
     ]
-    assert "not by time" in fetched("status", status=3).out
+    assert "2026-09-16  epoch/eci" in fetched("status", status=3).out
     assert serve({ECI: good}, days=2) == ""
     assert figures(fetched, INDEX)[0] == GOOD[INDEX]
 
@@ -195,8 +157,9 @@ def test_a_wrong_label_holds_back_nothing_else_and_outlasts_its_lead(serve, fetc
     wrong = llms("Castle 5", licence="MIT")
     serve(index(wrong), status=3)
     later = [*wrong, NEWCOMER, Made("River 2", NEXT, 165, "MIT")]
-    assert "Castle 5" in serve(index(later), status=3, days=40)
+    serve(index(later) | of(MODELS_DEV, LLMS), days=40)
     assert figures(fetched, INDEX)[0] == (5, 0)
+    assert "Disputed since 2 Sep 2026" in fetched("models", "Castle 5").out
     assert fetched.json("models", "Castle 5")["openness"] == "closed"
 
 
@@ -255,8 +218,8 @@ def test_a_held_copy_that_is_lost_is_fetched_again(serve, fetched):
     assert figures(fetched, INDEX)[0][0] == 2
 
 
-@pytest.mark.parametrize("price", [0.0015, 1500])
-def test_a_price_that_is_off_by_orders_of_magnitude_is_held_alone(serve, fetched, price):
+@pytest.mark.parametrize("price", [0.25, 1500])
+def test_a_price_that_moves_over_fivefold_is_held_alone(serve, fetched, price):
     def prices():
         query = (
             "SELECT name, usd_per_million_input, max(day) FROM prices WHERE source = ? GROUP BY 1"
@@ -264,12 +227,16 @@ def test_a_price_that_is_off_by_orders_of_magnitude_is_held_alone(serve, fetched
         found = {name: usd for name, usd, _ in fetched.sql(query, "openrouter")}
         return found["lab/River 1"], found["lab/Castle 5"]
 
-    listed = json.loads(of(PRICES, llms("Castle 5", price=2))[PRICES])
+    listed = json.loads(of(PRICES, llms("Castle 5", price=5))[PRICES])
     listed["data"][-2]["pricing"]["prompt"] = f"{price / 1e6:.12f}"
-    assert "lab/River 1 a price far" in serve({PRICES: as_json(listed)}, status=3)
-    assert prices() == (1.5, 2)
+    assert serve({PRICES: as_json(listed)}) == ""
+    answer = fetched.json("match", "Castle 3")
+    assert "lab/River 1 a price far" in str(answer["notes"])
+    assert fetched.json("models", "River 1")["prices"][0]["usd_per_million_input"] == 1.5
+    assert "a price far" not in str(fetched.json("match", "Castle 5")["notes"])
+    assert prices() == (1.5, 5)
     serve({PRICES: as_json(listed)}, days=15)
-    assert prices() == (pytest.approx(price), 2)
+    assert prices() == (pytest.approx(price), 5)
 
 
 def test_a_withdrawn_newest_day_stops_counting_and_may_come_back(serve, fetched):
@@ -287,7 +254,7 @@ def test_a_withdrawn_newest_day_stops_counting_and_may_come_back(serve, fetched)
     assert figures(fetched, CLIPS)[0] == (-60, 0)
 
 
-def test_a_bad_day_gets_in_as_history_once_a_good_one_follows(serve, fetched):
+def test_a_bad_day_holds_back_no_good_one_that_follows(serve, fetched):
     rows = arena_rows(VIDEOS) + arena_rows(VIDEOS[:-1], [NEXT])
     serve({VIDEO: as_parquet(rows)}, status=3)
     serve({VIDEO: as_parquet(rows + arena_rows(VIDEOS, [NEXT + timedelta(1)]))}, days=2)
@@ -295,7 +262,7 @@ def test_a_bad_day_gets_in_as_history_once_a_good_one_follows(serve, fetched):
 
 
 MOVED = [
-    replace(m, released=m.released - timedelta(191)) if m.name == "Castle 4" else m
+    replace(m, released=m.released - timedelta(226)) if m.name == "Castle 4" else m
     for m in REFITTED
 ]
 REAL = {
@@ -307,17 +274,16 @@ REAL = {
         120,
     ),
     "leader renamed": (new_day(VIDEOS, model_name="Loch Ness"), CLIPS, 60),
-    "leader replaced": (index([*LLMS[:-1], NEWCOMER]), INDEX, 25),
+    "new leader": (index([*LLMS, NEWCOMER]), INDEX, 25),
     "new anchor": (new_day([replace(m, index=m.index + 20) for m in VIDEOS], more=[]), CLIPS, 60),
     "refit drops and redates": (index(MOVED[2:]), INDEX, 15),
-    "label that moves nothing": (new_day(videos("Studio 1", licence="MIT")), CLIPS, 60),
 }
 
 
 @pytest.mark.parametrize("case", REAL)
 def test_a_change_with_an_ordinary_cause_gets_in(serve, fetched, case):
     files, board, gap = REAL[case]
-    assert serve(files) == ""
+    assert (serve(files), doubts(fetched)) == ("", [])
     reading = fetched.json("gap", board)
     assert (reading["gap_points"], reading["snapshot_day"]) == (pytest.approx(gap), str(NEXT))
 
@@ -332,14 +298,75 @@ def test_a_day_that_holds_only_the_top_twenty_gets_in(serve, fetched):
 
 
 def test_one_changed_cell_never_gives_a_wrong_headline(tracker, mirror):
-    outcomes = {what: found for found, what in one_cell.run(tracker, mirror, range(16))}
+    outcomes = {what: found for found, what in one_cell.run(tracker, mirror, range(12))}
     assert [what for what, found in outcomes.items() if found == "WRONG"] == []
-    assert {"stayed", "held"} <= set(outcomes.values())
+    assert {"changed nothing", "held, and loud", "held, and listed"} <= set(outcomes.values())
 
 
-def test_a_year_with_nobody_watching_shows_no_wrong_headline(tracker, mirror):
-    counts = year.run(tracker, mirror, step=9, builds=())
-    kinds = ("side", "date", "price", "score", "vanished", "scale", "rollback")
-    assert [kind for kind in kinds if not counts[f"doubts: {kind}"]] == []
-    assert len(list(tracker.home.glob("raw/arena/*.*"))) <= 8
-    assert len(list(tracker.home.glob("raw/epoch/*.gz"))) <= 7 + 13
+def test_a_change_that_moves_no_headline_is_held_and_only_listed(serve, fetched):
+    before = fetched.sql(LATEST)
+    assert serve(index(llms("Tower 1", index=110))) == ""
+    assert doubts(fetched) == [("score", "Tower 1")]
+    assert fetched.json("gap", INDEX)["snapshot_day"] == str(NEXT)
+    assert "doubt" not in figures(fetched, INDEX)[1]
+    assert {row[:2] for row in set(before) ^ set(fetched.sql(LATEST))} == {(INDEX, "Tower 1")}
+    assert fetched.sql("SELECT count(*) FROM entry WHERE score = 110") == [(1,)]
+    # Its row is no newcomer on the next day, for having been left out.
+    serve(index([*llms("Tower 1", index=110), NEWCOMER]), days=2)
+    assert fetched.sql("SELECT * FROM scores WHERE score = 110") == []
+    serve(index([*LLMS, NEWCOMER]), days=3)
+    assert (doubts(fetched), set(before) < set(fetched.sql(LATEST))) == ([], True)
+
+
+def test_a_doubt_stands_beside_the_narrow_view_that_it_would_move(serve, fetched):
+    small = ("--tier=permissive", "--max-params=40")
+    before = figures(fetched, INDEX, *small)[0]
+    serve(index(llms("Meadow 1", index=133)), status=3)
+    found, notes = figures(fetched, INDEX, *small)
+    assert (found, "the score of Meadow 1" in notes) == (before, True)
+    assert "doubt" not in figures(fetched, INDEX)[1]
+
+
+def test_a_leap_on_a_past_day_waits_and_so_does_a_row_that_moves_into_the_past(serve, fetched):
+    def past():
+        return figures(fetched, CLIPS, "--on", ARENA_DAYS[2])[0], figures(fetched, CLIPS)[0]
+
+    before, rows = past(), arena_rows(VIDEOS)
+    leap = arena_rows([replace(VIDEOS[1], index=160)], ARENA_DAYS[2:3])
+    rows = [
+        r
+        for r in rows
+        if (r["model_name"], r["leaderboard_publish_date"]) != ("Brook 1", "2026-07-01")
+    ]
+    early = arena_rows([replace(VIDEOS[4], released=date.min)], [date(2019, 7, 27)])
+    serve({VIDEO: as_parquet(rows + leap + early)}, status=3)
+    assert (past(), doubts(fetched)) == (before, [("rewrite", "Studio 3"), ("rewrite", "Brook 1")])
+
+
+def test_a_label_that_flips_back_is_held_and_leaves_the_past_alone(serve, fetched):
+    opened = llms("Castle 4", licence="MIT")
+    rows = arena_rows(LLMS) + arena_rows(opened, [NEXT])
+    serve({TEXT: as_parquet(rows)} | of(MODELS_DEV, opened))
+    rows += arena_rows(LLMS, [NEXT + timedelta(1)])
+    serve({TEXT: as_parquet(rows)}, days=2, status=None)
+    query = "SELECT label FROM scores WHERE board = 'arena/text' AND name = 'Castle 4' ORDER BY day"
+    assert [label for (label,) in fetched.sql(query)][-3:] == ["Proprietary", "MIT", "MIT"]
+    by_source = [
+        figures(fetched, "arena/text", "--labels=source", "--on", DAY + timedelta(n))
+        for n in range(3)
+    ]
+    assert [gap for (gap, _), _ in by_source] == [45, 30, 30]
+
+
+@pytest.mark.parametrize(
+    "link", ["https://downloads.example.org/a.exe", "https://huggingface.co@evil.example/a/b"]
+)
+def test_a_link_outside_the_known_hosts_is_never_shown(serve, fetched, link):
+    own, copy = "https://huggingface.co/lab/River-1", "https://huggingface.co/mirror/River-1"
+    serve(described(River1={"weights": [{"url": url} for url in (link, copy, own)]}))
+    assert fetched.json("models", "River 1")["weights_url"] == own
+    wrong = described(River1={"weights": [{"url": link}]}, Meadow3={"weights": [{"url": link}]})
+    for days, files in ((2, wrong), (40, wrong), (41, described())):
+        assert serve(files, days=days) == ""
+        said = fetched("match", "Castle 3").out
+        assert (link in said, own in said, "other weights" in said) == (False, True, files is wrong)

@@ -1,9 +1,10 @@
-"""A listing's facts become JSON, each board says what it is, and future days are mended."""
+"""Facts become JSON, each board says what it is, and a doubt stands beside what was served."""
 
 import json
 import re
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -47,12 +48,59 @@ MOVE_TO_REAL_DAY = (
     "UPDATE sighting SET last_day = :real WHERE file_id = :file AND last_day = :wrong",
 )
 
+HELD = "state IN ('waiting', 'disputed', 'withdrawn')"
+ON_SNAPSHOT = """doubt.board = board.name AND snapshot.day BETWEEN first_day AND last_day
+    AND fetch_id BETWEEN first_fetch AND last_fetch"""
+KEPT = f"""coalesce((SELECT kept FROM doubt WHERE doubt.name = listing.name AND field = '{{0}}'
+    AND served = {{0}} AND doubt.file_id = fetch.file_id AND {HELD}
+    AND snapshot.day BETWEEN first_day AND last_day), {{0}}) AS {{0}}"""
+VIEWS = {
+    "counted_snapshot": f"""
+        SELECT * FROM snapshot WHERE id NOT IN (
+            SELECT snapshot.id FROM doubt CROSS JOIN board CROSS JOIN snapshot
+            WHERE holds_snapshot AND {HELD} AND board_id = board.id AND {ON_SNAPSHOT})""",
+    "snapshots": """
+        SELECT snapshot.id, board.name AS board, snapshot.day, revision,
+            revision = (SELECT max(revision) FROM counted_snapshot AS other
+                WHERE other.board_id = board.id AND other.day = snapshot.day) AS is_current,
+            url, fetched_at, checksum
+        FROM counted_snapshot AS snapshot
+        JOIN board ON board.id = board_id JOIN fetch ON fetch.id = fetch_id
+        WHERE digest != ''""",
+    "scores": f"""
+        SELECT snapshots.board, snapshots.day, listing.name, variant, maker,
+            {KEPT.format("label")}, {KEPT.format("released")}, score, low, high, votes
+        FROM snapshots JOIN snapshot USING (id) JOIN board ON board.id = board_id
+        JOIN fetch ON fetch.id = fetch_id JOIN entry ON snapshot_id = snapshots.id
+        JOIN listing ON listing.id = listing_id
+        WHERE is_current AND NOT EXISTS (
+            SELECT 1 FROM doubt WHERE doubt.name = listing.name AND {HELD} AND {ON_SNAPSHOT})""",
+    "latest_scores": """
+        SELECT scores.*
+        FROM (SELECT board, max(day) AS day FROM snapshots WHERE is_current GROUP BY board)
+        CROSS JOIN scores USING (board, day)""",
+    "prices": f"""
+        SELECT source, day, price.name, usd_per_million_input, usd_per_million_output,
+            usd_per_second, setting
+        FROM price JOIN file ON file.id = price.file_id
+        WHERE NOT EXISTS (
+            SELECT 1 FROM doubt WHERE doubt.name = price.name AND kind = 'price' AND {HELD}
+            AND doubt.file_id = file.id AND day BETWEEN first_day AND last_day)""",
+}
+
 
 def upgrade() -> None:
     connection = op.get_bind()
+    for name in VIEWS:
+        op.execute(f"DROP VIEW IF EXISTS {name}")
     _gather_facts(connection)
     _describe_boards(connection)
     _mend_future_days(connection)
+    _note_failures()
+    _set_held_copies_aside(connection)
+    _widen_doubts()
+    for name, query in VIEWS.items():
+        op.execute(f"CREATE VIEW {name} AS {query}")
 
 
 def _gather_facts(connection: sa.Connection) -> None:
@@ -105,3 +153,54 @@ def _mend_future_days(connection: sa.Connection) -> None:
     for fetch in connection.execute(sa.text(FUTURE_FETCHES), today).mappings().all():
         for statement in MOVE_TO_REAL_DAY:
             connection.execute(sa.text(statement), dict(fetch))
+
+
+def _note_failures() -> None:
+    op.add_column("source", sa.Column("replied_on", sa.Date(), nullable=True))
+    op.add_column("file", sa.Column("served_at", sa.String(), nullable=False, server_default=""))
+    op.add_column("file", sa.Column("failures", sa.JSON(), nullable=False, server_default="[]"))
+
+
+def _set_held_copies_aside(connection: sa.Connection) -> None:
+    """A held value was never stored, so such a copy must not be read again as if it counted.
+
+    The next fetch stores the file as served, and finds the same doubts, which keep their clocks.
+    """
+    held = (
+        "SELECT fetch.id, held, refused_parts, profiles FROM fetch JOIN file ON file.id = file_id"
+    )
+    for id_, *texts in connection.execute(sa.text(f"{held} WHERE held != '[]'")).all():
+        holds, refused, profiles = map(json.loads, texts)
+        parts = {*refused, *(hold["part"] for hold in holds)}
+        parts = {*parts, *profiles} - {""} if "" in parts else parts
+        values = {"id": id_, "parts": json.dumps(sorted(parts))}
+        connection.execute(
+            sa.text("UPDATE fetch SET refused_parts = :parts WHERE id = :id"), values
+        )
+    op.execute(
+        "UPDATE file SET checksum = '', etag = ''"
+        " WHERE id IN (SELECT file_id FROM doubt WHERE ended_at IS NULL)"
+    )
+    with op.batch_alter_table("fetch") as fetch:
+        fetch.drop_column("held")
+
+
+def _widen_doubts() -> None:
+    """An old doubt covers no day, as nothing that it held is in the tables."""
+    added: dict[Any, dict[str, str]] = {
+        sa.String: dict.fromkeys(("field", "served", "kept", "board", "state"), ""),
+        sa.Integer: dict.fromkeys(("first_fetch", "last_fetch"), "0"),
+        sa.JSON: {"spared": "[]"},
+        sa.Boolean: {"holds_snapshot": "0"},
+        sa.Date: {"first_day": "9999-12-31", "last_day": "0001-01-01"},
+    }
+    for kind, defaults in added.items():
+        for name, default in defaults.items():
+            op.add_column("doubt", sa.Column(name, kind(), nullable=False, server_default=default))
+    op.execute(
+        "UPDATE doubt SET state = CASE WHEN ended_at IS NULL THEN 'waiting'"
+        " WHEN let_in THEN 'stood' ELSE 'withdrawn' END"
+    )
+    with op.batch_alter_table("doubt") as doubt:
+        doubt.drop_column("let_in")
+    op.create_index("ix_doubt_name", "doubt", ["name"])

@@ -1,0 +1,1 @@
+"""What is held because it is surprising, and when that ends. docs/doubt.md has the rules."""

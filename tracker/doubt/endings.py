@@ -1,0 +1,121 @@
+"""Ends the doubts that can end, once every source has had its say."""
+
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+from functools import cached_property
+
+from sqlmodel import select
+
+from tracker.catalog.catalog import Catalog
+from tracker.catalog.changes import confirms, differ, value_of
+from tracker.domain import WAIT, Side
+from tracker.doubt import prices
+from tracker.doubt.examination import is_same
+from tracker.doubt.views import dataset
+from tracker.ingest.run import Run
+from tracker.progress import log
+from tracker.sources import hub
+from tracker.store import ledger
+from tracker.store.holds import FACT_OF, State
+from tracker.store.tables import Doubt, File
+
+STILL_LISTED = timedelta(days=30)  # some of Arena's days hold only the top
+
+
+def accept(run: Run, sources: Collection[str]) -> None:
+    """Comes before the downloads, so that it lets in only what `status` has shown."""
+    for doubt, file in ledger.standing(run.session):
+        if file.source in sources:
+            _end(run, doubt, file, State.ACCEPTED)
+            if doubt.kind == "rollback":
+                file.checksum = file.etag = ""  # it was not stored, so it must come again
+    run.session.commit()
+
+
+def settle(run: Run) -> None:
+    others = _Others(run)
+    for doubt, file in ledger.standing(run.session):
+        doubt.since, doubt.subject = run.since(doubt.since), others.subject(doubt, file)
+        opinions = list(others.opinions(doubt, file))
+        is_contradicted = any(not agrees and at > doubt.since for agrees, at in opinions)
+        # Upstream must still be serving it.
+        is_due = file.id in run.served and run.has_stood(doubt.since, WAIT)
+        is_barred = doubt.kind == "rollback" or (
+            doubt.kind == "link" and not hub.is_known_host(doubt.served)
+        )
+        # Sources go on saying "closed" after the weights are out, so that takes them all.
+        enough = all if doubt.now == Side.CLOSED else any
+        if opinions and enough(agrees for agrees, _ in opinions):
+            _end(run, doubt, file, State.AGREED)
+        elif not (opinions or is_barred) and _is_mended(run, doubt, file):
+            _end(run, doubt, file, State.MENDED)
+        elif is_due and (is_barred or is_contradicted):
+            doubt.state = State.DISPUTED
+        elif is_due:
+            _end(run, doubt, file, State.STOOD)
+    run.session.commit()
+
+
+def _end(run: Run, doubt: Doubt, file: File, state: State) -> None:
+    doubt.state, doubt.ended_at = state, run.now
+    log.info("%s: %s: let in (%s): %s", file.source, file.name, state, doubt.name)
+
+
+def _is_mended(run: Run, doubt: Doubt, file: File) -> bool:
+    """Whether a source takes back what only it had said. That is then withdrawn for good."""
+    for earlier in reversed(ledger.doubts(run.session, file)):
+        is_unconfirmed = earlier.state in (State.STOOD, State.ACCEPTED)
+        if is_unconfirmed and is_same(earlier, doubt, earlier.was):
+            if earlier.field:
+                earlier.state, earlier.last_day = State.WITHDRAWN, doubt.last_day
+            return True
+    return False
+
+
+class _Others:
+    """What the curated files and the public sources say today, their own doubts included."""
+
+    def __init__(self, run: Run) -> None:
+        self._data = dataset(run, held=[State.WITHDRAWN]).public
+        self._served_at: dict[str, str] = {}
+        for file in sorted(run.session.exec(select(File)), key=lambda file: file.served_at):
+            self._served_at[file.source] = file.served_at if file.served_at <= run.now else ""
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self._data.catalogs.main
+
+    @cached_property
+    def _of_today(self) -> Catalog:
+        seen = self._data.queries.sightings(self._data.sources)
+        newest = {s[:2]: s.last_day for s in sorted(seen, key=lambda s: s.last_day)}
+        current = [s for s in seen if newest[s[:2]] - s.last_day <= STILL_LISTED]
+        return Catalog(current, self.catalog.curated)
+
+    def subject(self, doubt: Doubt, file: File) -> str:
+        catalog, name = self.catalog, doubt.name
+        keys = sorted(catalog.keys()) if file.source == hub.SOURCE.name else []
+        return next((key for key in keys if catalog.repository(key) == name), catalog.key(name))
+
+    def opinions(self, doubt: Doubt, file: File) -> Iterator[tuple[bool, str]]:
+        """Of each other that agrees or contradicts: which, and when it was last fetched."""
+        if doubt.kind == "price" and doubt.kept:
+            for price in prices.of_others(self._data, file.source, doubt.name):
+                if usd := getattr(price, doubt.kept):
+                    agrees = prices.is_near(usd, float(doubt.now), 2)
+                    if agrees or not prices.is_near(usd, float(doubt.now), prices.FACTOR):
+                        yield agrees, self._served_at.get(price.source, "")
+        elif doubt.field:
+            fact, catalog = FACT_OF.get(doubt.kind, doubt.kind), self._of_today
+            now = value_of(fact, file.source, doubt.served, catalog.curated)
+            key = doubt.subject if catalog.knows(doubt.subject) else catalog.key(doubt.name)
+            said = [c for c in catalog.claims(key) if c.fact == fact and c.origin != file.source]
+            for origin in dict.fromkeys(claim.origin for claim in said if claim.origin != "name"):
+                values = [claim.value for claim in said if claim.origin == origin]
+                enough = all if now is Side.CLOSED else any
+                if now and enough(confirms(fact, value, now) for value in values):
+                    yield True, ""
+                elif any(
+                    confirms(fact, v, v) and (not now or differ(fact, v, now)) for v in values
+                ):
+                    yield False, self._served_at.get(origin, "")

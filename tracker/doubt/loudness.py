@@ -1,0 +1,87 @@
+"""Tells which doubts would move a headline, by reading the views with the doubts believed."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from tracker.analysis.days import current_day
+from tracker.analysis.series import YEAR
+from tracker.domain import Board, Dated, History
+from tracker.doubt.views import dataset, views_of
+from tracker.figures.choices import under_each
+from tracker.figures.dataset import Dataset
+from tracker.figures.doubts import limits_of
+from tracker.ingest.run import Run
+from tracker.progress import log
+from tracker.store import ledger
+from tracker.store.holds import State
+from tracker.store.tables import Doubt
+
+Figure = tuple[tuple[str, ...], object]  # the keys of the models that it names, and its values
+
+
+def weigh(run: Run) -> None:
+    """Notes the headline boards that each doubt would move, and the views that it spares."""
+    counted, believed = dataset(run), dataset(run, held=[State.WITHDRAWN])
+    doubts = [doubt for doubt, _ in ledger.standing(run.session)]
+    for doubt in doubts:
+        doubt.boards, doubt.spared = [], []
+    for board in counted.boards.headlines if doubts else ():
+        entrants = believed.for_board(board).histories.of(board).entrants.values()
+        rated = {entrant.model.key for entrant in entrants}
+        near = [d for d in doubts if d.board == board.name or (d.field and d.subject in rated)]
+        was, now = (_figures(data, board) if near else {} for data in (counted, believed))
+        blamed = {limits: _blamed(near, was[limits] ^ now[limits]) for limits in was}
+        for doubt in doubts:
+            spared = [limits for limits, some in blamed.items() if doubt not in some]
+            # An older file is not stored, so nothing can show that it would move no figure.
+            if len(spared) < len(blamed) or (doubt.kind, doubt.name) == ("rollback", board.name):
+                doubt.boards, doubt.spared = [*doubt.boards, board.name], doubt.spared + spared
+    run.session.commit()
+
+
+def _blamed(doubts: list[Doubt], moved: set[Figure]) -> list[Doubt]:
+    named = {key for keys, _ in moved for key in keys}
+    blamed = [doubt for doubt in doubts if doubt.subject in named or doubt.holds_snapshot]
+    return (blamed or doubts) if moved else []
+
+
+def report(run: Run) -> set[str]:
+    """Warns of the doubts that would move a headline. Returns those of this run's sources."""
+    doubts = [d for d in dataset(run).notices.doubts if d.source in run.problems]
+    loud = [doubt for doubt in doubts if doubt.is_loud]
+    for doubt in loud:
+        log.warning("%s: %s: %s", doubt.source, doubt.file, doubt.line)
+    if loud:
+        log.warning(
+            "`gaptracker status` lists what is in doubt. `gaptracker fetch --accept` lets that in."
+        )
+    elif doubts:
+        log.info(
+            "in doubt, and moving no headline: %d. `gaptracker status` lists them.", len(doubts)
+        )
+    return {doubt.source for doubt in loud}
+
+
+def _figures(data: Dataset, board: Board) -> dict[str, set[Figure]]:
+    """The last year's readings, by the limits of their view."""
+    history = _with_todays_weights(data.for_board(board).histories.of(board))
+    found: dict[str, set[Figure]] = defaultdict(set)
+    for view, series in under_each(views_of(data, board), history).items():
+        figures = found[limits_of(board, view)]
+        figures.add(((), series.day))
+        for span, now in series.shown:
+            if span.end > series.day - YEAR:
+                keys = tuple(r.model.key for r in (now.open, now.closed, now.lag_since) if r)
+                figures.add((keys, (view, span.start, now.gap_points, now.margin, now.lag_days)))
+    return found
+
+
+def _with_todays_weights(history: History) -> History:
+    """Weights that came after a board's current day would move its next reading."""
+    today = Dated(current_day(history))
+    late = {
+        id_: entrant._replace(model=replace(entrant.model, open_from=today))
+        for id_, entrant in history.entrants.items()
+        if entrant.model.open_from and entrant.model.open_from > today
+    }
+    return replace(history, entrants=history.entrants | late)

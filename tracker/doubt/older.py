@@ -1,0 +1,69 @@
+"""Tells whether a download is older than what is stored."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from tracker.domain import WAIT, Board
+from tracker.doubt.pairs import Row, served_rows, stored_rows
+from tracker.ingest.rows import Table
+from tracker.store.queries import Queries
+from tracker.store.tables import Doubt, Fetch
+
+CORRECTED_ROWS = 2
+
+
+def find(queries: Queries, fetch: Fetch, tables: Sequence[Table], was_served: bool) -> list[Doubt]:
+    """No doubts unless the whole file is older. `was_served` if these very bytes came before."""
+    doubts, rated = [], [table for table in tables if table.part.boards]
+    for table in rated:
+        board = min(table.part.boards, key=lambda board: len(board.name))
+        if "day" in table.part.needed:
+            days = _of_history(queries, board, table)
+        else:
+            days = _of_table(queries, board, table, fetch, was_served)
+        if days:
+            text, (was, now) = "serves older data than it did before", days
+            doubt = Doubt(kind="rollback", name=board.name, text=text, was=was, now=now)
+            doubts.append(doubt.sqlmodel_update({"served": fetch.checksum}))
+    # Among many tables, one may really lose its newest rows.
+    return doubts if len(doubts) >= min(2, len(rated)) else []
+
+
+def _of_history(queries: Queries, board: Board, table: Table) -> tuple[str, str] | None:
+    """A newest day that has gone was withdrawn. Two are a rollback."""
+    newest = str(table.rows["day"].max())
+    lost = [str(s.day) for s in queries.snapshots(board.name, 2) if str(s.day) > newest]
+    return (lost[-1], newest) if len(lost) > 1 and table.part.has_every_day else None
+
+
+def _of_table(
+    queries: Queries, board: Board, table: Table, fetch: Fetch, was_served: bool
+) -> tuple[str, str] | None:
+    """Whether a table of dated models lacks its newest ones because it is an older table."""
+    if not ("released" in table.rows.columns and (stored := queries.snapshots(board.name, 1))):
+        return None
+    old, newest = stored_rows(queries, board, stored[0]), str(table.rows["released"].max())
+    new = served_rows(table.rows)
+    scores, names = {(row.name, row.score) for row in new}, {row.name for row in new}
+    gone = [row for row in old if row.name not in names]
+    # A refit drops the weakest models, however new.
+    cut = min(row.score * board.sign for row in new)
+    missed = [row.listing.released for row in gone if row.score * board.sign >= cut]
+    newer = [released for released in missed if released > newest]
+    if not newer or is_correction(queries, board, old, new, fetch.day):
+        return None
+    is_refit = sum((row.name, row.score) in scores for row in old) * 2 < len(old) - len(gone)
+    is_older = was_served or (len(newer) > 1 and (is_refit or len(newer) * 2 > len(missed)))
+    return (max(newer), newest) if is_older else None
+
+
+def is_correction(
+    queries: Queries, board: Board, old: Sequence[Row], new: Sequence[Row], day: date
+) -> bool:
+    """Whether a refitted table only lacks a row or two that it gained in the last days."""
+    before, after = ({(row.name, row.score) for row in rows} for rows in (old, new))
+    gone = {name for name, _ in before - after}
+    if not (board.refitted and after < before and len(gone) <= CORRECTED_ROWS):
+        return False
+    added = (queries.added_on(board.name, name) for name in gone)
+    return all(first and day - first <= WAIT for first in added)
