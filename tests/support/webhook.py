@@ -30,6 +30,11 @@ class Webhook(Mirror):
         self.RequestHandlerClass = Hook
         self.statuses, self.received, self.reply_headers = [], [], {}
         self.address = f"{self.url}/hooks/{SECRET}/"
+        self.pauses = []
+
+    def pause(self, seconds):
+        """Notes how many messages had come before a pause, and spares the test the wait."""
+        self.pauses.append((len(self.received), seconds))
 
     def texts(self):
         """Those since the last call."""
@@ -39,8 +44,9 @@ class Webhook(Mirror):
 
 
 @pytest.fixture
-def webhook():
+def webhook(monkeypatch):
     with Webhook() as server:
+        monkeypatch.setattr("tracker.notify.webhook.sleep", server.pause)
         yield server
 
 

@@ -1,6 +1,7 @@
 """Tells `notify_url` what is new. A message is stored first, so that a failed send loses none."""
 
 from collections.abc import Collection, Iterable, Iterator
+from time import sleep
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -19,6 +20,8 @@ from tracker.notify.subjects import Mark, leads, mark_of, watched
 from tracker.progress import log
 from tracker.settings import Settings
 from tracker.store import database, outbox
+
+PAUSE_SECONDS = 1  # Slack takes one message a second
 
 
 class Look(BaseModel):
@@ -97,6 +100,8 @@ def _send(settings: Settings, session: Session) -> None:
         return
     with Client(settings) as client:
         for sent, (message, text) in enumerate(unsent):
+            if sent:
+                sleep(PAUSE_SECONDS)
             try:
                 client.post(settings.notify_url, messages.as_chat(text, settings.base_url))
             except SourceError as error:
