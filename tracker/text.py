@@ -15,6 +15,8 @@ ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "cp949", "gb18030", "big5"),
 )
+# Unicode's direction marks, embeddings, overrides and isolates, which reorder the text after them.
+BIDI = re.compile(r"[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -30,7 +32,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 def one_line(text: object) -> str:
     """Text from a user or a source, fit for a title or a message."""
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", str(text)).split())
+    plain = BIDI.sub("", str(text))  # with no space in its place, which would make another name
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", plain).split())
 
 
 def digest(*parts: object) -> str:

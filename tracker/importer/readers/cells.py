@@ -10,13 +10,15 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from tracker.errors import InputError
+from tracker.text import BIDI
 
 T = TypeVar("T")
 
 MISSING = re.compile(r"(?i)[-\u2013\u2014?.]*|#?n[./]?a\.?|nan|nat|null|none|tb[ad]|unknown|<na>")
 INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m"  # a terminal's colour code
-    r"|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ud800-\udfff\ufe0f\ufeff]"
+    r"|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ud800-\udfff\ufe0f\ufeff]"
+    f"|{BIDI.pattern}"
 )
 MARKUP = re.compile(r"\]\(|\[\^|</|<(br|img)\b|\*\*|`|&#?\w+;|\\[|_*]|^[*_].*[*_]$")
 # Left in, a footnote or a struck-out value would join the digits beside it.
