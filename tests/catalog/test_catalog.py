@@ -262,3 +262,26 @@ def test_a_release_date_after_the_table_cannot_move_its_current_day(updated):
         234,
         True,
     )
+
+
+def test_its_own_maker_and_size_leave_a_name_the_same_model(arena):
+    same = ["Moonshot Kimi K3 2.8T", "moonshot-ai-kimi-k3-max", "Kimi K3 (2.8T)"]
+    others = ["Kimi K3 2.7T", "Kimi K3 A104B", "DeepSeek Kimi K3", "Moonshot Kimi K3 Mini 2.8T"]
+    made = [Made(name, JULY, 110, "MIT") for name in same + others]
+    hosted = Made("Moonshot Kimi K3", JULY, 111)
+    sized = [Made(name, JULY, 90, "MIT") for name in ("Meadow 2 30B", "Meadow 1 7B", "Meadow 1 3B")]
+    tracker = arena(*arena_rows([*made, hosted, *sized]))
+    tracker("fetch", "--source=epoch", "--accept")
+    model = tracker.json("models", same[0])
+    assert (model["name"], model["licence"]) == ("Kimi K3", "Kimi K3 License")
+    assert set(model["names"]) == {"Kimi K3", *same}
+    assert tracker.json("models", "Meadow 2")["names"] == ["Meadow 2", "Meadow 2 30B"]
+    assert tracker.json("models", "Meadow 1")["names"] == ["Meadow 1"]  # it may mean either size
+
+
+def test_a_direction_override_is_no_part_of_a_name(arena):
+    controls = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+    name = f"Spr{controls}ing 9"
+    tracker = arena(*arena_rows([NEW], [AUGUST]), *arena_rows([Made(name, DAY, 155, "MIT")]))
+    tracker("import", tracker.write("ours.csv", f"model,score\n{name},1\nCastle 4,2"), "--board=a")
+    assert tracker.sql("SELECT DISTINCT name FROM listing WHERE name LIKE 'Spr%'") == [(NEW.name,)]

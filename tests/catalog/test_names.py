@@ -83,6 +83,7 @@ def test_near_neighbours_stay_apart(line):
         ("Qwen3.5-122B-A10B", 122, 10),
         ("qwen3.8-2.4t-a95b", 2400, 95),
         ("gemma-3-4b-it", 4, None),
+        ("GR00T N1 2B", 2, None),
         ("Wan 2.2 A14B", None, 14),
         ("Mixtral-8x7B", None, None),
         ("llama-4-maverick-17b-128e-instruct", None, None),

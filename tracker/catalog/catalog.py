@@ -63,7 +63,7 @@ class Catalog:
         self.curated = curated
         trusted = claims.without_defaults([s for s in sightings if claims.rank(s) is not None])
         listed = [s for s in trusted if s.source != hub.SOURCE.name]
-        self._joined = identity.join(listed, curated.aliases)
+        self._joined = identity.join(listed, curated)
         self._apart: dict[str, str] = {}  # by the exact name
         self._entries: dict[str, list[Stated]] = defaultdict(list)
         self._repositories: dict[str, list[Sighting]] = defaultdict(list)

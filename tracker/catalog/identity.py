@@ -1,20 +1,30 @@
 """Tells which names are one model and which are not, beyond what spelling alone can."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import permutations
+from math import isclose
 
 from tracker.catalog import claims
 from tracker.catalog.curated import Curated
-from tracker.catalog.names import is_moving_alias, key, stem, variant
+from tracker.catalog.names import (
+    after_maker,
+    is_moving_alias,
+    key,
+    sizes,
+    stem,
+    variant,
+    without_size,
+)
 from tracker.domain import Side, Sighting
 from tracker.sources.hub import repository
+from tracker.sources.labels import squash
 
 
-def join(sightings: Sequence[Sighting], curated: Mapping[str, str]) -> dict[str, str]:
+def join(sightings: Sequence[Sighting], curated: Curated) -> dict[str, str]:
     """Maps a name's key to its model's key, wherever the two differ."""
-    joined, named = dict(curated), set(curated.values())
-    listed = {key(sighting.listing.name) for sighting in sightings} | curated.keys()
+    joined, named = dict(curated.aliases), set(curated.aliases.values())
+    listed = {key(sighting.listing.name) for sighting in sightings} | joined.keys()
     rated = {key(sighting.listing.name) for sighting in sightings if sighting.modality}
 
     def model(name_key: str) -> str:
@@ -22,10 +32,13 @@ def join(sightings: Sequence[Sighting], curated: Mapping[str, str]) -> dict[str,
             name_key = parent
         return name_key
 
-    for keys in (*_released_together(sightings), *_dated_alike(listed)):
+    def unite(keys: set[str]) -> None:
         first, *others = sorted(set(map(model, keys)), key=lambda k: (k not in named, len(k), k))
         # Two curated models stay apart, whatever a source says.
-        joined |= {other: first for other in others if other not in named}
+        joined.update({other: first for other in others if other not in named})
+
+    for keys in (*_released_together(sightings), *_dated_alike(listed)):
+        unite(keys)
     # A provider's id that no board uses may still be a rated model's.
     taken = rated | joined.keys() | set(joined.values())
     ids = [s for s in sightings if s.listing.name.count("/") == 1]
@@ -42,6 +55,8 @@ def join(sightings: Sequence[Sighting], curated: Mapping[str, str]) -> dict[str,
                 joined[key(name)] = meant
                 taken |= {key(name), meant}
                 break
+    for keys in list(_spelled_out(sightings, curated, model)):
+        unite(keys)
     return {name_key: model(name_key) for name_key in joined}
 
 
@@ -73,6 +88,49 @@ def _dated_alike(keys: Collection[str]) -> Iterator[set[str]]:
             alike[undated, day].add(name_key)
             years[undated, day].add(stamp[-6:-4])
     return (alike[build] for build in sorted(alike) if len(years[build] - {""}) == 1)
+
+
+def _spelled_out(
+    sightings: Sequence[Sighting], curated: Curated, model: Callable[[str], str]
+) -> Iterator[set[str]]:
+    """A model's name, and the same with its own maker before it or its own total size after it."""
+
+    def maker_of(spelling: str) -> str:
+        return squash(known.name if (known := curated.maker(spelling)) else spelling)
+
+    makers: dict[str, set[str]] = defaultdict(set)
+    totals: dict[str, set[float]] = defaultdict(set)
+    for listing in {sighting.listing for sighting in sightings}:
+        makers[meant := model(key(listing.name))].add(listing.maker)
+        if total := dict(listing.facts).get("params_billions"):
+            totals[meant].add(float(total))
+    names = sorted({sighting.listing.name for sighting in sightings})
+    # A plain name may stand for a family, so every size that is listed under it must agree.
+    for name in names:
+        if (plain := without_size(key(name))) != key(name) and model(plain) in totals:
+            totals[model(plain)].add(sizes(name).params_billions or 0)
+    for _, entry in curated.models:
+        makers[meant := model(key(entry.name))].add(entry.maker or "")
+        if entry.params_billions:
+            totals[meant] = {entry.params_billions}
+
+    spellings = {squash(s) for maker in curated.makers for s in (maker.name, *maker.spellings)}
+    spellings.update(map(squash, set().union(*makers.values())))
+    for name in names:
+        for maker, rest in [("", key(name)), *after_maker(name, spellings)]:
+            for short in sorted({rest, without_size(rest)} - {key(name)}):
+                meant = model(short)
+                is_own_maker = not maker or maker_of(maker) in map(maker_of, makers[meant])
+                if is_own_maker and (short == rest or _states(name, totals[meant])):
+                    yield {key(name), short}
+
+
+def _states(name: str, totals: Collection[float]) -> bool:
+    """Whether a name's size is each total, or that rounded: 1T is 1,040B, but 70B is not 72B."""
+    if not (totals and (size := sizes(name).params_billions)):
+        return False
+    digits = -2 if size >= 1000 else 0 if size.is_integer() else 1
+    return all(size in (it, round(it, digits)) and isclose(size, it, rel_tol=0.05) for it in totals)
 
 
 def apart(sightings: Sequence[Sighting], stated: Side | None, curated: Curated) -> dict[str, Side]:

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Container, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -33,7 +34,8 @@ DATE = re.compile(r"\b(?:20\d\d \d\d \d\d|\d\d 20\d\d|\d\d \d\d(?: \d\d)?|\d{8}|
 ZERO = re.compile(r"(?<=\d) 0(?! \d+\b(?!\.))(?=$| )")
 # A name's size is not its total where experts are multiplied, or only the active part is named.
 NOT_A_TOTAL = re.compile(r"\dx \d|\b\d+e\b|^llama 4 |\be \d+b\b")
-SIZE = re.compile(r"(?<![\d.])(\ba )?(\d+(?:\.\d+)?)([bt])\b")
+SIZE = re.compile(r"(?<![\d.])(\ba )?(?!0+[bt])(\d+(?:\.\d+)?)([bt])\b")  # not the 00T of GR00T
+MOST_MAKER_WORDS = 4
 
 
 class Rule(NamedTuple):
@@ -155,6 +157,19 @@ def stem(name_key: str) -> str:
     """A key without its dates and its marks of an early release."""
     words, dash, numbers = name_key.partition("@")[0].partition("-")
     return re.sub(r"(preview|prerelease|beta|exp)+$", "", words) + dash + numbers
+
+
+@cache
+def without_size(name_key: str) -> str:
+    return re.sub(r"-[\d.]+[bt](?=@|$)", "", name_key)
+
+
+def after_maker(name: str, makers: Container[str]) -> Iterator[tuple[str, str]]:
+    """Each of the squashed `makers` that a name starts with, and the key of the rest."""
+    words = _words(name).split()
+    for count in range(1, min(len(words), MOST_MAKER_WORDS + 1)):
+        if (maker := "".join(words[:count])) in makers and words[count].isalpha():
+            yield maker, key(" ".join(words[count:]))
 
 
 def variant(name: str) -> str:
