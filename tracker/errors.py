@@ -9,6 +9,10 @@ class InputError(TrackerError):
     """A file that the user wrote cannot be used."""
 
 
+class UnknownModelError(TrackerError):
+    """A name fits no model of the catalog."""
+
+
 class NoReadingError(TrackerError):
     """A board lacks an open or a closed model, or data, on the day that was asked for."""
 

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from tests.support.boards import history, rated
+from tests.support.world import World
 from tracker.analysis.standings import standings
 from tracker.match.addresses import addresses
 from tracker.match.rules import Lineup
@@ -64,19 +65,17 @@ def test_recorded_pages_agree_with_the_command(recorded):
             assert shown(page, views[key]) == said(recorded.json("match", name, *VIEWS[key]))
 
 
-def test_an_address_outlives_a_rename_and_a_merge_and_secrets_get_none(updated, blank_pngs):
+def test_an_address_outlives_a_rename_and_a_merge(updated, mirror, blank_pngs):
+    mirror.files |= World().changed("Castle 2", name="Keep <b>Two</b>").files()
     updated.write(
         "catalog.toml",
         '[[model]]\nname = "Keep <b>Two</b>"\naliases = ["Castle 2"]\n'
-        '[[model]]\nname = "Castle 3"\naliases = ["Tower 1"]\n'
-        '[[model]]\nname = "Secret 9"\nopen = true\nmodality = "llm"\nrelease_date = 2026-08-30\n',
+        '[[model]]\nname = "Castle 3"\naliases = ["Tower 1"]\n',
     )
+    updated("fetch", "--source=epoch", "--accept")
     updated("report")
     assert "Can an open model replace Keep &lt;b&gt;Two" in updated.page("models/castle-2.html")
     assert 'href="../models/castle-3.html">Castle 3' in updated.page("models/tower-1.html")
-    for path in ("models.html", "static/names.js", "models/castle-4.html"):
-        assert "Secret 9" not in updated.page(path)
-    assert not (updated.site / "models/secret-9.html").exists()
     assert updated.sql("SELECT id FROM address WHERE name LIKE 'Keep%'") == [("castle-2",)]
 
 

@@ -161,13 +161,15 @@ class Catalog:
 
     def names(self, key: str) -> list[str]:
         """Every spelling, the most presentable first."""
+        return list(dict.fromkeys(self._stated_names(key) + self.listed_names(key)))
+
+    def listed_names(self, key: str) -> list[str]:
         ranked = sorted(
             ("/" in name or "_" in name, name.islower(), claims.rank(sighting), len(name), name)
             for sighting in self._sightings.get(key, ())
             if (name := sighting.listing.name)
         )
-        listed = [name for *_, name in ranked]
-        return list(dict.fromkeys(self._stated_names(key) + listed))
+        return [name for *_, name in ranked]
 
     def knows(self, key: str) -> bool:
         return key in self._sightings or key in self._entries

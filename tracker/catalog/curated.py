@@ -1,9 +1,8 @@
 """Reads the curated files in data/ and the user's catalog.toml, which have one format."""
 
-import hashlib
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self, TypeVar
@@ -24,7 +23,7 @@ from tracker.errors import InputError
 from tracker.files import DATA, shipped
 from tracker.modalities import known_modality
 from tracker.sources.labels import squash
-from tracker.text import one_line, suggest
+from tracker.text import digest, one_line, suggest
 from tracker.tomlfile import (
     Count,
     Name,
@@ -125,7 +124,14 @@ class Curated:
     models: list[Stated]
     licences: list[LicenceEntry]
     makers: list[MakerEntry]
-    digest: str
+    own: list[Strict]  # those of them that are the user's
+    shipped_digest: str
+    # For the operator alone: each name that was taken out, and its model's public name, or "".
+    withheld: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.shipped_digest, self.own)[:8] if self.own else self.shipped_digest
 
     @cached_property
     def aliases(self) -> dict[str, str]:
@@ -191,13 +197,15 @@ def _load(user_file: Path, _content: bytes) -> Curated:
             for number, entry in enumerate(content.get(section, ()), 1)
         ]
 
+    models = read("model", ModelEntry)
+    licences, makers = read("licence", LicenceEntry), read("maker", MakerEntry)
+    every: list[tuple[str, Strict]] = [*models, *licences, *makers]
     return Curated(
-        [Stated(origin, entry) for origin, entry in read("model", ModelEntry)],
-        [entry for _, entry in read("licence", LicenceEntry)],
-        [entry for _, entry in read("maker", MakerEntry)],
-        hashlib.sha256(
-            repr([*files.values(), shipped("names.toml"), shipped("labels.toml")]).encode()
-        ).hexdigest()[:8],
+        [Stated(origin, entry) for origin, entry in models],
+        [entry for _, entry in licences],
+        [entry for _, entry in makers],
+        [entry for origin, entry in every if origin == USER],
+        digest(*map(shipped, [*SHIPPED, "names.toml", "labels.toml"]))[:8],
     )
 
 
@@ -207,7 +215,7 @@ def _entry(path: Path, section: str, number: int, entry: Any, kind: type[E]) -> 
     except ValidationError as error:
         name = f" ({entry['name']})" if isinstance(entry, dict) and "name" in entry else ""
         keys = first_mistake(error)["loc"]
-        field = "".join(f", {part}" for part in keys[:1])
-        where = one_line(f"[[{section}]] number {number}{name}{field}")
+        named = "".join(f", {part}" for part in keys[:1])
+        where = one_line(f"[[{section}]] number {number}{name}{named}")
         line = place(path, section, number - 1, *keys)
         raise InputError(f"{line}: {where}: {expected(error, kind.model_fields)}") from None

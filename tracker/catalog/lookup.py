@@ -7,7 +7,7 @@ from datetime import date
 from tracker.catalog import names
 from tracker.catalog.catalog import Catalog
 from tracker.domain import Model
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, UnknownModelError
 from tracker.sources.labels import squash
 from tracker.text import one_line
 
@@ -22,6 +22,9 @@ def lookup(catalog: Catalog, text: str, among: Collection[str] | None = None) ->
     text = one_line(text)
     if not squash(text) or len(text) > MAX_NAME:
         raise TrackerError("Give a model's name, such as 'Claude Sonnet 4.5'.")
+    if not catalog.knows(catalog.key(text)):  # it may be the user's own name for a public model
+        meant_by = {names.key(own): name for own, name in catalog.curated.withheld.items()}
+        text = meant_by.get(names.key(text)) or text
     pool = set(filter(catalog.is_notable, catalog.keys()) if among is None else among)
     spellings = {key: catalog.names(key) or [key] for key in pool}
     asked, exact = names.parts(text), catalog.key(text)
@@ -47,7 +50,8 @@ def lookup(catalog: Catalog, text: str, among: Collection[str] | None = None) ->
         meant = catalog.find(text, on=date.max)
         is_release = catalog.knows(meant.key) and meant.key != exact
         hint = f", such as {meant.name}" if is_release else ""
-        raise TrackerError(f"{text!r} means one model after another. Name the release{hint}.")
+        error = TrackerError if is_release or catalog.knows(exact) else UnknownModelError
+        raise error(f"{text!r} means one model after another. Name the release{hint}.")
     for fits in (_is_release, _is_short_for):
         found = {key for key in where(fits) if _is_dated(catalog, key, asked.dates)}
         found = set(filter(catalog.is_rated, found)) or found
@@ -66,7 +70,9 @@ def lookup(catalog: Catalog, text: str, among: Collection[str] | None = None) ->
     close = difflib.get_close_matches(squash(names.presentable(text)), plain, 3 * MOST_SUGGESTIONS)
     near = list(dict.fromkeys([*family, *(plain[name] for name in close)]))[:MOST_SUGGESTIONS]
     hint = f"Nearest: {', '.join(_model(catalog, k, k).name for k in near)}. " if near else ""
-    raise TrackerError(f"No model is named {text!r}. {hint}`gaptracker models` lists them all.")
+    raise UnknownModelError(
+        f"No model is named {text!r}. {hint}`gaptracker models` lists them all."
+    )
 
 
 def _model(catalog: Catalog, key: str, name: str) -> Model:

@@ -71,7 +71,7 @@ def models(
         raise UsageError("Give a name or --review, not both.")
     settings = load_settings()
     with opened(settings) as data:
-        known = data.catalogs.main
+        known = data.catalogs.whole
         if review:
             summarised, doubts = summaries(data.boards, data.gaps), data.notices.doubts
             items = reviews.review(known, summarised, doubts, data.gaps, data.histories)

@@ -1,4 +1,4 @@
-"""The sources and boards that a reader may see. Private data is filtered out here alone."""
+"""The sources and boards that a reader may see. Private ones are filtered out here alone."""
 
 import difflib
 from collections.abc import Collection, Iterable, Iterator, Mapping

@@ -5,11 +5,13 @@ The two are never mixed, so no fetched figure rests on a starter fact.
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracker.domain import Board, Price, StoredBoard
+from tracker.domain import Board, Listing, Price, StoredBoard
 from tracker.files import DATA, shipped
+from tracker.sources import is_own
 from tracker.sources.base import Source
 from tracker.store.queries import Queries
 
@@ -53,6 +55,17 @@ class Databases:
     def of_facts(self, sources: Mapping[str, Source]) -> Queries:
         """The database that the catalog reads: the home's, once it holds a trusted source."""
         return self.home if has_facts(self.home, sources) else self._starter.queries
+
+    def listings(self, sources: Mapping[str, Source]) -> set[Listing]:
+        """All that these sources have listed or priced, and what the starter figures in use do."""
+        found: set[Listing] = set()
+        for queries in {self.of_facts(sources), *(self.of_board(it.board) for it in self.boards)}:
+            # What the user has removed from a board of their own is no longer listed.
+            found |= {seen.listing for seen in queries.sightings(list(filter(is_own, sources)))}
+            for source in filterfalse(is_own, sources):
+                found.update(queries.listings(source).values())
+                found.update(Listing(price.name) for price in queries.prices(source))
+        return found
 
     def prices(self, sources: Mapping[str, Source]) -> list[Price]:
         """Each source's newest price list, in the order of the registry."""

@@ -28,7 +28,7 @@ class Dataset:
         self.private, self.queries = private, databases.home
         self.sources = visible_sources(settings, private)
         self.boards = Boards(databases.boards, settings, private)
-        self.catalogs = Catalogs(databases, self.sources, settings.user_catalog)
+        self.catalogs = Catalogs(databases, self.sources, settings.user_catalog, private)
         self.histories = Histories(databases, self.catalogs)
         self.gaps = Gaps(self.histories, self.catalogs)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tracker.catalog import curated, entrants
 from tracker.catalog.catalog import Catalog
+from tracker.catalog.public import public_part
 from tracker.domain import Board, History, Labels, Listing
 from tracker.figures.databases import Databases
 from tracker.sources.base import Source
@@ -16,14 +17,24 @@ class Catalogs:
     """The catalog of each database, built from the given sources when it is first needed."""
 
     def __init__(
-        self, databases: Databases, sources: Mapping[str, Source], user_file: Path
+        self, databases: Databases, sources: Mapping[str, Source], user_file: Path, private: bool
     ) -> None:
         self._databases, self._sources, self._user_file = databases, sources, user_file
+        self._private = private
         self._built: dict[Queries, Catalog] = {}
 
     @cached_property
     def curated(self) -> curated.Curated:
-        return curated.load(self._user_file)
+        whole = curated.load(self._user_file)
+        if self._private or not whole.own:
+            return whole
+        return public_part(self.whole, self._databases.listings(self._sources))
+
+    @cached_property
+    def whole(self) -> Catalog:
+        """The main catalog with all of catalog.toml, which is for the operator's eyes alone."""
+        sightings = self._databases.of_facts(self._sources).sightings(self._sources)
+        return Catalog(sightings, curated.load(self._user_file))
 
     @cached_property
     def main(self) -> Catalog:

@@ -20,17 +20,11 @@ class CitedModel(NamedTuple):
     evidence: dict[str, Evidence]  # by the field of Model that rests on it
 
 
-def shown_models(catalog: Catalog, private: bool) -> list[Model]:
-    """The models that a site may list. One that only catalog.toml knows may be a secret."""
-    shipped = {catalog.key(e.name) for origin, e in catalog.curated.models if origin != USER}
-    return [m for m in catalog.models() if private or catalog.is_listed(m.key) or m.key in shipped]
-
-
-def cited_models(catalogs: Iterable[Catalog], private: bool) -> list[CitedModel]:
+def cited_models(catalogs: Iterable[Catalog]) -> list[CitedModel]:
     """Every model that the site lists, the newest first."""
     found: dict[str, CitedModel] = {}
     for catalog in catalogs:
-        for model in shown_models(catalog, private):
+        for model in catalog.models():
             if model.key not in found:
                 found[model.key] = CitedModel(model, _evidence(catalog, model))
     return sorted(found.values(), key=lambda cited: _newness(cited.model), reverse=True)

@@ -18,6 +18,8 @@ from tracker.figures.views import PUBLISHED_VIEWS
 from tracker.progress import log
 from tracker.text import joined
 
+UNMATCHED = "No source lists this model of catalog.toml."
+
 
 class Item(NamedTuple):
     kind: str
@@ -67,15 +69,16 @@ def review(
 
 def unmatched_overrides(catalog: Catalog) -> list[Item]:
     return [
-        Item("unmatched override", entry.name, "No source lists this model of catalog.toml.")
+        Item("unmatched override", entry.name, UNMATCHED)
         for entry in catalog.overrides()
         if not catalog.is_listed(catalog.key(entry.name))
     ]
 
 
 def warn_of_unmatched_overrides(catalog: Catalog) -> None:
-    for item in unmatched_overrides(catalog):
-        log.warning("%s: %s", item.name, item.detail)
+    unlisted = [name for name, public in catalog.curated.withheld.items() if not public]
+    for name in [*(item.name for item in unmatched_overrides(catalog)), *unlisted]:
+        log.warning("%s: %s", name, UNMATCHED)
 
 
 def _some(names: list[str]) -> str:

@@ -87,7 +87,7 @@ def site_figures(data: Dataset, has_own_leads: bool) -> SiteFigures:
         events=events(data.featured, gaps, histories),
         tasks=tasks(summarised, gaps),
         token_prices=token_prices(gaps.figures(index), data.prices, catalogs.of(index)),
-        models=cited_models(catalogs.of_all(boards.headlines), data.private),
+        models=cited_models(catalogs.of_all(boards.headlines)),
         review=review(catalogs.main, summarised, data.notices.doubts, gaps, histories),
     )
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -26,13 +26,17 @@ def addresses(
     names: Mapping[str, Sequence[str]],
     stored: Sequence[tuple[str, str, str]],
     key_of: Callable[[str], str],
+    withheld: Iterable[str] = (),
 ) -> Addresses:
     """Assigns each model its page id, reusing a published one where it can.
 
     `names` has each key's spellings, the shown one first. `stored` has (name, id, day) rows.
     Every spelling is stored, so that an id is found again through whichever survives a rename.
+    An id that was made of a name that is now `withheld` is given up, with no redirect.
     """
     keys = {name: key for key, spelled in names.items() for name in spelled}
+    secret = set(map(slug, withheld)) - set(map(slug, keys))
+    stored = [row for row in stored if row[1].partition("_")[0] not in secret]
     claims: dict[str, Counter[str]] = defaultdict(Counter)
     days: dict[str, str] = {}
     for name, id_, day in stored:

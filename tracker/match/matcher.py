@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from tracker.analysis.prices import blended
@@ -11,10 +11,9 @@ from tracker.analysis.views import EVERY_MODEL, View
 from tracker.catalog.catalog import Catalog
 from tracker.catalog.lookup import lookup
 from tracker.domain import Board, BoardKind, Model, Price
-from tracker.errors import TrackerError
+from tracker.errors import TrackerError, UnknownModelError
 from tracker.figures.dataset import Dataset
 from tracker.figures.histories import Catalogs, Histories
-from tracker.figures.models import shown_models
 from tracker.figures.prices import by_model
 from tracker.match.duels import COUNTED, Duel, Scorecards, Tally, tallies, tally
 from tracker.match.rules import Level, Lineup, Match, Pool
@@ -53,12 +52,11 @@ class Matcher:
         catalogs: Catalogs,
         prices: Sequence[Price],
         sources: Mapping[str, Source],
-        private: bool,
     ) -> None:
         self.boards, self._histories, self._catalogs = list(boards), histories, catalogs
         self._prices, self._sources = prices, sources
         self._headlines = [board for board in self.boards if board.headline]
-        self._known = cache(partial(shown_models, private=private))
+        self._known = cache(Catalog.models)
         self._standings: dict[str, list[Standings]] = {}
         self._lineups: dict[Standings, Lineup] = {}
         self._scorecards: dict[tuple[str, BoardKind], Scorecards] = {}
@@ -73,7 +71,7 @@ class Matcher:
     def find(self, text: str, board: Board | None = None) -> Model:
         """Returns the model that `text` names, searching one board or all of them."""
         if board is None:
-            return self._rated(text).own.model
+            return self._rated(text, any_own=True).own.model
         models = {k: r.model for table in self.standings(board) for k, r in table.best.items()}
         try:
             return models[lookup(self._catalogs.of(board), text, models).key]
@@ -81,7 +79,8 @@ class Matcher:
             hint = f" {FETCH}" if board.partial else ""
             raise TrackerError(f"On {board.name}: {error}{hint}") from None
 
-    def _rated(self, text: str) -> Level:
+    def _rated(self, text: str, any_own: bool = False) -> Level:
+        """With `any_own`, the user's boards also settle a name that the catalog finds ambiguous."""
         failure = None
         for catalog in self._catalogs.of_all(self._headlines):
             try:
@@ -92,13 +91,15 @@ class Matcher:
             except TrackerError as error:
                 failure = failure or error
         # The catalog does not list a model that only the user has run.
-        for board in self.boards:
+        is_unknown = isinstance(failure, UnknownModelError)
+        for board in self.boards if is_unknown or any_own else ():
             if is_own(board.source) and (
                 level := self.level_on(self._catalogs.of(board).key(text), board)
             ):
                 return level
         is_partial = any(board.partial for board in self._headlines)
-        raise TrackerError(f"{failure} {FETCH}" if is_partial else str(failure))
+        kind = UnknownModelError if is_unknown else TrackerError
+        raise kind(f"{failure} {FETCH}" if is_partial else str(failure))
 
     def level(self, model: Model) -> Level | None:
         """Places the model on its modality's usual board, or else on the broadest that rates it."""
@@ -194,7 +195,7 @@ class Matcher:
 def matcher_of(data: Dataset, boards: Iterable[Board] | None = None) -> Matcher:
     """A matcher for these boards, or for all that the dataset shows."""
     chosen = data.boards.values() if boards is None else boards
-    return Matcher(chosen, data.histories, data.catalogs, data.prices, data.sources, data.private)
+    return Matcher(chosen, data.histories, data.catalogs, data.prices, data.sources)
 
 
 def public_and_own(boards: Iterable[Board], also: Board | None = None) -> list[Board]:

@@ -115,7 +115,7 @@ def profiles(
         views=views,
         models=found,
         quotes={p.level.lineup: matcher.quotes(p.level.lineup.board) for p in found if p.level},
-        addresses=addresses(names, published, known[0].key),
+        addresses=addresses(names, published, known[0].key, known[0].curated.withheld),
         waits=[
             waits(matcher.lineup(matcher.standings(board)[0]), choices.named) for board in whole
         ],

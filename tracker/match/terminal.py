@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tracker.analysis.views import View
 from tracker.domain import BoardKind, Side
-from tracker.errors import TrackerError, UsageError
+from tracker.errors import UnknownModelError, UsageError
 from tracker.figures.dataset import opened
 from tracker.figures.notices import Notices
 from tracker.match import json_output, sentences
@@ -27,7 +27,7 @@ def show_match(
         matcher = matcher_of(data, public_and_own(data.boards.values(), board))
         try:
             found = matcher.match(text, view, board)
-        except TrackerError:
+        except UnknownModelError:
             # A model that only the user has run is on a private board.
             data = everything
             matcher = matcher_of(data, public_and_own(data.boards.values()))
