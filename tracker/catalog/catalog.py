@@ -39,7 +39,7 @@ class Catalog:
         self.curated = curated
         trusted = claims.without_defaults([s for s in sightings if claims.rank(s) is not None])
         listed = [s for s in trusted if s.source != hub.SOURCE.name]
-        self._joined = identity.join(listed, curated.aliases)
+        self._joined = identity.join(listed, curated)
         self._apart: dict[str, str] = {}  # by the exact name
         self._entries: dict[str, list[Stated]] = defaultdict(list)
         self._repositories: dict[str, list[Sighting]] = defaultdict(list)
@@ -139,13 +139,15 @@ class Catalog:
 
     def names(self, key: str) -> list[str]:
         """Every spelling, the most presentable first."""
+        return list(dict.fromkeys(self._stated_names(key) + self.listed_names(key)))
+
+    def listed_names(self, key: str) -> list[str]:
         ranked = sorted(
             ("/" in name or "_" in name, name.islower(), claims.rank(sighting), len(name), name)
             for sighting in self._sightings.get(key, ())
             if (name := sighting.listing.name)
         )
-        listed = [name for *_, name in ranked]
-        return list(dict.fromkeys(self._stated_names(key) + listed))
+        return [name for *_, name in ranked]
 
     def knows(self, key: str) -> bool:
         return key in self._sightings or key in self._entries
