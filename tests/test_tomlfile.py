@@ -36,7 +36,7 @@ OWN = f'[sources.My_Evals]\nurl = "https://example.org/{SECRET}"\n'
         (OWN.replace("My_Evals", '"../up"'), 1, "letters, digits and dashes"),
         (OWN.replace("My_Evals", "local"), 1, "Choose another"),
         (OWN.replace("My_Evals", "epoch"), 2, "epoch is built in"),
-        ("[sources.aa]\npublish = true", 2, "takes only cron and api_key"),
+        ("[sources.aa]\npublish = true", 2, "takes only enabled, cron and api_key"),
     ],
     ids=range(25),
 )

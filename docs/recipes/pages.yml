@@ -21,7 +21,7 @@ on:
         description: "First run: start with an empty home if none is saved"
         type: boolean
       accept:
-        description: "Let refused and doubted changes in (fetch --accept)"
+        description: "Let in what the last run refused or held (fetch --accept)"
         type: boolean
 
 concurrency: pages

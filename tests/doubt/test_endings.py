@@ -167,7 +167,7 @@ def test_a_loss_gets_in_after_14_days_and_a_reset_is_marked(serve, fetched):
     serve(files, days=14, status=3)
     assert serve(files, days=15) == ""
     assert (
-        "Reset on 16 Sep 2026: Epoch AI cut GPQA Diamond from 10 rows to 6"
+        "Reset on 16 Sep 2026: Epoch AI cut the rows from 10 to 6"
         in figures(fetched, "epoch/gpqa-diamond")[1]
     )
     assert fetched.sql(
@@ -247,7 +247,7 @@ def test_no_passing_note_is_frozen_into_an_edition(serve, fetched, mirror):
 
 
 def test_a_year_with_nobody_watching_shows_no_wrong_headline(tracker, mirror):
-    counts = year.run(tracker, mirror, step=9, builds=())
+    counts = year.run(tracker, mirror, step=11, builds=())
     kinds = ("side", "licence", "date", "price", "score", "vanished", "scale", "rollback")
     assert [kind for kind in kinds if not counts[f"doubts: {kind}"]] == []
     assert len(list(tracker.home.glob("raw/arena/*.*"))) <= 9

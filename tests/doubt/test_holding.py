@@ -98,6 +98,7 @@ BAD = {
     "score leaps": (index(llms("River 1", index=158)), INDEX, "score", 2),
     "interval leaps": (index(LLMS, eci_ci_high=1460), INDEX, "score", 15),
     "absurd newcomer": (index([*LLMS, replace(NEWCOMER, index=1700)]), INDEX, "score", 1555),
+    "early newcomer": (index([*LLMS, Made("Keep 1", date(2016, 1, 10), 155)]), INDEX, "date", 15),
     "date leaps": (index(llms("Castle 4", released=date(2016, 1, 10))), INDEX, "date", 15),
     "index times ten": (index([replace(m, index=m.index * 10) for m in LLMS]), INDEX, "scale", 150),
     "ratings over 100": (new_day(VIDEOS, times=0.01), CLIPS, "scale", 0.6),
@@ -233,7 +234,7 @@ def test_a_price_that_moves_over_fivefold_is_held_alone(serve, fetched, price):
     answer = fetched.json("match", "Castle 3")
     assert "lab/River 1 a price far" in str(answer["notes"])
     assert fetched.json("models", "River 1")["prices"][0]["usd_per_million_input"] == 1.5
-    assert "a price far" not in str(fetched.json("match", "Castle 5")["notes"])
+    assert fetched.json("models", "Castle 5")["notes"] == []
     assert prices() == (1.5, 5)
     serve({PRICES: as_json(listed)}, days=15)
     assert prices() == (pytest.approx(price), 5)

@@ -33,6 +33,8 @@ def test_an_edition_holds_the_published_figures_and_their_files(invented):
     text = invented.page(f"editions/{listed['id']}.json")
     assert invented("editions", listed["url"], "--json").out == text
     edition, latest = json.loads(text), json.loads(invented.page("data/latest.json"))["readings"]
+    for reading in latest:
+        reading["notes"] = [note for note in reading["notes"] if not note.startswith("Stale")]
     assert edition["readings"][: len(latest)] == latest
     tiers = [reading["tier"] for reading in edition["readings"]]
     assert tiers == sorted(["any", "commercial", "permissive"] * len(latest))

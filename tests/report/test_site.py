@@ -165,7 +165,9 @@ def test_a_rename_or_an_absence_is_no_event_but_weights_are(updated, invented, m
     freed = [replace(m, licence="MIT") if m.name == "Tower 1" else m for m in LLMS]
     rows = on(1, LLMS[:-2]) + on(2, renamed) + on(3, unknown) + on(4, freed)
     mirror.files[arena_path("text")] = as_parquet(arena_rows(LLMS) + rows)
-    updated("update", "--source=arena")
+    mirror.files["models.dev/catalog.json"] = World(freed).files()["models.dev/catalog.json"]
+    mirror.day = DAY + timedelta(4)
+    updated("update", "--source=arena", "--source=models-dev")
     new = set(events(updated)) - set(events(invented))
     assert [event[:2] for event in new] == [
         ("The weights of Tower 1 are released", "2026-09-05T00:00:00Z")

@@ -158,7 +158,7 @@ def from_listing(sighting: Sighting, curated: Curated) -> Iterator[Claim]:
             facts[name] = READERS.get(FACTS[name].type, lambda same: same)(value)
     if facts["side"] is Side.OPEN or labels.read(listing.label).side is Side.UNKNOWN:
         facts["licence"] = licence_of(listing.label, curated)
-    for claim in Provenance(trust, source, SOURCES[source].url, note).claims(**facts):
+    for claim in Provenance(trust, source, rules_of(source).url, note).claims(**facts):
         yield claim._replace(rank=_rank_of_fact(claim))
 
 

@@ -11,7 +11,7 @@ from tracker.catalog.changes import confirms, differ, value_of
 from tracker.domain import WAIT, Side
 from tracker.doubt import prices
 from tracker.doubt.examination import is_same
-from tracker.doubt.views import dataset
+from tracker.doubt.reading import dataset
 from tracker.ingest.run import Run
 from tracker.progress import log
 from tracker.sources import hub
@@ -27,15 +27,20 @@ def accept(run: Run, sources: Collection[str]) -> None:
     for doubt, file in ledger.standing(run.session):
         if file.source in sources:
             _end(run, doubt, file, State.ACCEPTED)
+            run.accepted.add(doubt.id)
             if doubt.kind == "rollback":
                 file.checksum = file.etag = ""  # it was not stored, so it must come again
     run.session.commit()
 
 
 def settle(run: Run) -> None:
+    if not (standing := ledger.standing(run.session)):
+        return
     others = _Others(run)
-    for doubt, file in ledger.standing(run.session):
-        doubt.since, doubt.subject = run.since(doubt.since), others.subject(doubt, file)
+    for doubt, file in standing:
+        doubt.since = run.since(doubt.since)
+        if doubt.field or not doubt.subject:
+            doubt.subject = others.subject(doubt, file)
         opinions = list(others.opinions(doubt, file))
         is_contradicted = any(not agrees and at > doubt.since for agrees, at in opinions)
         # Upstream must still be serving it.

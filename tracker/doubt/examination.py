@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 from itertools import pairwise
 
-from tracker.doubt import facts, older, prices, scores
-from tracker.doubt.views import dataset
+from tracker.doubt import facts, older, prices
+from tracker.doubt.reading import dataset, queries
+from tracker.doubt.scores import Comparison
 from tracker.ingest.guards import Verdict
 from tracker.ingest.run import Run
 from tracker.sources import is_own
@@ -17,68 +18,50 @@ from tracker.store.tables import Doubt, Fetch, File
 
 def examine(run: Run, file: File, fetch: Fetch, verdict: Verdict) -> bool:
     """Returns whether the download may be stored. Only an older file may not."""
-    data, earlier = dataset(run), ledger.doubts(run.session, file)
-    tables, is_new = verdict.accepted, not file.profiles
+    data, tables, is_new = dataset(run), verdict.accepted, not file.profiles
+    earlier = ledger.doubts(run.session, file)
+    live = [d for d in earlier if d.id in run.accepted or not d.ended_at]
+    if any(doubt.ended_at and doubt.served == fetch.checksum for doubt in live):
+        return True  # an older file, which has just been accepted
     if is_own(file.source):  # an operator's own results change as the operator pleases
-        tables = [
-            t for t in tables if any(is_headline(b.name, run.settings) for b in t.part.boards)
-        ]
-    if any(
-        (d.state, d.ended_at, d.served) == (State.ACCEPTED, run.now, fetch.checksum)
-        for d in earlier
-    ):
-        return True
-    checksums = [known.checksum for known in ledger.fetches(run.session, file)]
-    was_served = any(one == fetch.checksum != next_ for one, next_ in pairwise(checksums))
+        tables = [t for t in tables if is_headline(t.part.boards[0].name, run.settings)]
+    checksums = pairwise(known.checksum for known in ledger.fetches(run.session, file))
+    was_served = any(one == fetch.checksum != after for one, after in checksums)
     if not is_new and (found := older.find(data.queries, fetch, tables, was_served)):
         # An older file says nothing about the doubts of the newer one.
-        _record(run, fetch, found, [d for d in earlier if d.kind == "rollback"], earlier)
+        _record(run, fetch, found, [doubt for doubt in live if doubt.kind == "rollback"])
         return False
-    boards = scores.compared(
-        data,
-        dataset(run, held=()),
-        file.name,
-        [] if is_new else tables,
-        earlier,
-        verdict.reset,
-        fetch.day,
-    )
+    found, is_refit, as_stored = [], False, queries(run, held=())
+    for table in [] if is_new else tables:
+        for board in filter(None, (data.boards.get(board.name) for board in table.part.boards)):
+            comparison = Comparison(data.for_board(board), file.name, board, live)
+            found += comparison.doubts(table, as_stored, table.part.name in verdict.reset)
+            is_refit |= comparison.is_refit
     is_first = is_new and not ledger.has_succeeded(run.session, file.source)
-    found = [
-        *(doubt for board in boards for doubt in board.doubts),
-        *facts.surprises(data, file, fetch.day, tables, any(b.is_refit for b in boards), is_first),
-        *([] if is_first else prices.surprises(data, file, fetch.day, tables)),
-    ]
+    found += facts.surprises(data.public, file, fetch.day, tables, is_refit, is_first)
+    found += [] if is_first else prices.surprises(data.public, file, fetch.day, tables)
     unread = {board for failure in verdict.refused for board in failure.boards}
-    _record(run, fetch, found, [doubt for doubt in earlier if doubt.board not in unread], earlier)
+    _record(run, fetch, found, [doubt for doubt in live if doubt.board not in unread])
     return True
 
 
-def _record(
-    run: Run,
-    fetch: Fetch,
-    found: Sequence[Doubt],
-    examined: Sequence[Doubt],
-    earlier: Sequence[Doubt],
-) -> None:
-    """An `examined` doubt that is not `found` again has been taken back."""
+def _record(run: Run, fetch: Fetch, found: Sequence[Doubt], known: Sequence[Doubt]) -> None:
+    """A `known` doubt that is not `found` again has been taken back."""
     again = set()
-    live = [d for d in earlier if d.ended_at in (None, run.now) and d.state != State.WITHDRAWN]
     for new in found:
         # Another wrong value is another doubt, with a clock of its own.
-        same = next((d for d in reversed(live) if is_same(d, new, d.now)), None)
-        new.file_id, new.first_fetch, new.last_fetch = fetch.file_id, fetch.id, fetch.id
-        new.since = run.since(same.since if same else "")
-        if same and (same.field, same.served) == (new.field, new.served) and same.first_fetch:
+        same = next((d for d in reversed(known) if is_same(d, new, d.now)), None)
+        if same and same.first_fetch and same.served == new.served:
             same.first_day, same.last_fetch = min(same.first_day, new.first_day), fetch.id
             same.last_day = max(same.last_day, new.last_day)
             same.holds_snapshot |= new.holds_snapshot
             again.add(same.id)
         else:
-            new.state = same.state if same else new.state
+            new.file_id, new.first_fetch, new.last_fetch = fetch.file_id, fetch.id, fetch.id
+            new.since, new.state = (same.since, same.state) if same else (run.now, new.state)
             new.ended_at = None if new.state in STANDING else run.now
             run.session.add(new)
-    for doubt in (doubt for doubt in examined if not doubt.ended_at and doubt.id not in again):
+    for doubt in (doubt for doubt in known if not doubt.ended_at and doubt.id not in again):
         doubt.state, doubt.ended_at = State.WITHDRAWN, run.now
         if doubt.kind == "price":  # this download takes the place of its day's list
             doubt.last_day = min(doubt.last_day, fetch.day - timedelta(1))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tracker.analysis.days import current_day
 from tracker.analysis.series import YEAR
 from tracker.domain import Board, Dated, History
-from tracker.doubt.views import dataset, views_of
+from tracker.doubt.reading import dataset, views_of
 from tracker.figures.choices import under_each
 from tracker.figures.dataset import Dataset
 from tracker.figures.doubts import limits_of
@@ -21,14 +21,17 @@ Figure = tuple[tuple[str, ...], object]  # the keys of the models that it names,
 
 def weigh(run: Run) -> None:
     """Notes the headline boards that each doubt would move, and the views that it spares."""
+    if not (doubts := [doubt for doubt, _ in ledger.standing(run.session)]):
+        return
     counted, believed = dataset(run), dataset(run, held=[State.WITHDRAWN])
-    doubts = [doubt for doubt, _ in ledger.standing(run.session)]
     for doubt in doubts:
         doubt.boards, doubt.spared = [], []
-    for board in counted.boards.headlines if doubts else ():
-        entrants = believed.for_board(board).histories.of(board).entrants.values()
-        rated = {entrant.model.key for entrant in entrants}
-        near = [d for d in doubts if d.board == board.name or (d.field and d.subject in rated)]
+    for board in counted.boards.headlines:
+        near = [doubt for doubt in doubts if doubt.board == board.name]
+        if of_facts := [doubt for doubt in doubts if doubt.field]:
+            rated = believed.for_board(board).histories.of(board).entrants.values()
+            keys = {entrant.model.key for entrant in rated}
+            near += [doubt for doubt in of_facts if doubt.subject in keys]
         was, now = (_figures(data, board) if near else {} for data in (counted, believed))
         blamed = {limits: _blamed(near, was[limits] ^ now[limits]) for limits in was}
         for doubt in doubts:
@@ -47,7 +50,8 @@ def _blamed(doubts: list[Doubt], moved: set[Figure]) -> list[Doubt]:
 
 def report(run: Run) -> set[str]:
     """Warns of the doubts that would move a headline. Returns those of this run's sources."""
-    doubts = [d for d in dataset(run).notices.doubts if d.source in run.problems]
+    standing = dataset(run).notices.doubts if ledger.standing(run.session) else []
+    doubts = [doubt for doubt in standing if doubt.source in run.problems]
     loud = [doubt for doubt in doubts if doubt.is_loud]
     for doubt in loud:
         log.warning("%s: %s: %s", doubt.source, doubt.file, doubt.line)

@@ -59,6 +59,7 @@ class Pairs:
         if self.gone and self.come:
             renamed, self.come = _paired(self.gone, self.come, lambda row: key(row.name))
             self.pairs += renamed
+            self.gone = [row for row in self.gone if all(row.name != o.name for o, _ in renamed)]
         scores = [(one.score, other.score) for one, other in self.pairs]
         # Whether the table was worked out anew, and not changed in a cell or two.
         self.is_refit = sum(one != other for one, other in scores) * 2 > len(scores)

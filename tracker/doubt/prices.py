@@ -22,7 +22,7 @@ def surprises(data: Dataset, file: File, day: date, tables: Sequence[Table]) -> 
     for name, *usd in (row for rows in lists for row in rows.select("name", *PRICES).iter_rows()):
         price = Price._make([file.source, day, name, *usd, "", file.name])
         own = data.queries.last_price(price)
-        known = own or next(iter(of_others(data.public, file.source, name)), None)
+        known = own or next(iter(of_others(data, file.source, name)), None)
         for amount in PRICES if known else ():
             was, now = getattr(known, amount), getattr(price, amount)
             if was and now and not is_near(was, now, FACTOR if own else FACTOR_OF_OTHERS):

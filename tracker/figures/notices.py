@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from tracker.analysis.views import View
@@ -114,7 +114,7 @@ class Notices:
             yield Notice("retired", text)
         old = [last for files, last in tables if not files and is_stale(source, last, self.today)]
         what, tried = "this" if len(old) == len(tables) else "some of this", self.tried_on.get(name)
-        if old and tried and not is_stale(source, min(old), tried):
+        if old and tried and not is_stale(source, min(old), tried + timedelta(1)):
             yield Notice("stale", f"Stale: {what} was last fetched on {day(tried)}.")
         elif old and not waits:
             text = (

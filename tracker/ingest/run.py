@@ -20,6 +20,7 @@ class Run:
     now: str
     newest_reply: date | None
     problems: dict[str, list[str]] = field(default_factory=dict)  # of each source that was tried
+    accepted: set[int] = field(default_factory=set)  # doubts, by id
     served: set[int] = field(default_factory=set)  # the files that got in, or were unchanged
 
     def note_reply(self, day: date | None) -> None:

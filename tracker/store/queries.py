@@ -20,6 +20,7 @@ from tracker.domain import (
     StoredBoard,
 )
 from tracker.store.holds import HELD, Doubt, Holds, State, counted
+from tracker.text import one_line
 
 BOARD = (
     *("name", "title", "modality", "unit", "refitted", "lower_is_better", "interval_level"),
@@ -47,7 +48,10 @@ def _board(values: Sequence[Any]) -> Board:
 
 def as_listing(values: Sequence[Any]) -> Listing:
     """The values of a listing's columns, as a Listing."""
-    return Listing._make([*values[:-1], _facts(values[-1])])
+    return Listing._make([_name(values[0]), *values[1:-1], _facts(values[-1])])
+
+
+_name = cache(one_line)  # an earlier release kept direction controls in names
 
 
 @cache
@@ -76,6 +80,7 @@ class _Revision(NamedTuple):
     day: date
     scale: str
     digest: str
+    has_entries: bool
     doubts: list[Doubt]
 
 
@@ -111,16 +116,16 @@ class Queries:
     def boards(self) -> list[StoredBoard]:
         found = []
         for board in map(_board, self._rows(f"SELECT {', '.join(BOARD)} FROM board ORDER BY name")):
-            rated = "SELECT 1 FROM entry WHERE snapshot_id = ? LIMIT 1"
             # The starter figures mark each publication that they leave out by an empty snapshot.
-            if days := [r.day for r in self._revisions(board.name) if self._rows(rated, r.id)]:
+            if days := [r.day for r in self._revisions(board.name) if r.has_entries]:
                 found.append(StoredBoard(board, len(days), days[0], days[-1]))
         return found
 
     def _revisions(self, board: str) -> list[_Revision]:
         """The highest revision of each day that is not held, unless that withdraws the day."""
         rows = self._rows(
-            "SELECT snapshot.id, snapshot.day, scale, snapshot.digest, fetch_id, source, name"
+            "SELECT snapshot.id, snapshot.day, scale, snapshot.digest, fetch_id, source, name,"
+            " EXISTS (SELECT 1 FROM entry WHERE snapshot_id = snapshot.id)"
             " FROM snapshot LEFT JOIN fetch ON fetch.id = fetch_id"
             " LEFT JOIN file ON file.id = file_id"
             " WHERE board_id = (SELECT id FROM board WHERE name = ?)"
@@ -128,18 +133,18 @@ class Queries:
             board,
         )
         found = {}
-        for id_, text, scale, digest, fetch, source, file in rows:
+        for id_, text, scale, digest, fetch, source, file, has_entries in rows:
             day = date.fromisoformat(text)
             doubts = self._holds.on_snapshot((source, file), board, day, fetch)
-            if not any(doubt.holds_snapshot for doubt in doubts):
-                found[day] = _Revision(id_, day, scale, digest, doubts)
+            if not (doubts and any(doubt.holds_snapshot for doubt in doubts)):
+                found[day] = _Revision(id_, day, scale, digest, has_entries, doubts)
         return [revision for revision in found.values() if revision.digest]
 
     def snapshots(self, board: str, newest: int = -1) -> list[Snapshot]:
         """The current revision of each day, or of the `newest` days, oldest first."""
         query = "SELECT listing_id, score, low, high, votes FROM entry WHERE snapshot_id = ?"
         found = []
-        for id_, day, scale, _, doubts in self._revisions(board)[-max(newest, 0) :]:
+        for id_, day, scale, *_, doubts in self._revisions(board)[-max(newest, 0) :]:
             entries = self._rows(query, id_)
             if doubts:
                 entries = counted(entries, doubts, self.listings(doubts[0].source))
@@ -161,7 +166,9 @@ class Queries:
             "SELECT file.source, file.name, first_day, last_day, coalesce(modality, ''),"
             f" refitted IS 0, {LISTING} FROM sighting JOIN file ON file.id = file_id"
             " JOIN listing ON listing.id = listing_id LEFT JOIN board ON board.id = board_id"
-            " ORDER BY file.source, file.name, listing.id"
+            f" WHERE file.source IN ({', '.join('?' * len(sources))})"
+            " ORDER BY file.source, file.name, listing.id",
+            *sources,
         )
         day = date.fromisoformat
         served = (
@@ -169,7 +176,6 @@ class Queries:
                 source, file, as_listing(listing), day(first), day(last), modality, bool(dated)
             )
             for source, file, first, last, modality, dated, *listing in rows
-            if source in sources
         )
         return [seen for sighting in served for seen in self._holds.sightings(sighting)]
 

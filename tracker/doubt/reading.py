@@ -15,11 +15,15 @@ from tracker.store.holds import HELD, State
 from tracker.store.queries import Queries
 
 
-def dataset(run: Run, held: Collection[State] = HELD) -> Dataset:
+def queries(run: Run, held: Collection[State]) -> Queries:
     """The home as this run has left it so far. `held` are the states that do not count."""
     run.session.flush()
     connection = cast(sqlite3.Connection, run.session.connection().connection.driver_connection)
-    return Dataset(Databases(Queries(connection, held)), run.settings, private=True)
+    return Queries(connection, held)
+
+
+def dataset(run: Run, held: Collection[State] = HELD) -> Dataset:
+    return Dataset(Databases(queries(run, held)), run.settings, private=True)
 
 
 def views_of(data: Dataset, board: Board) -> list[View]:
@@ -30,12 +34,12 @@ def views_of(data: Dataset, board: Board) -> list[View]:
     return [*offered_views(data.catalogs.curated), *own]
 
 
-def leaders(data: Dataset, board: Board, ever: bool) -> dict[str, bool]:
-    """The entries that lead a view or set its lag, by name. True for those that set a lag.
+def leaders(data: Dataset, board: Board, ever: bool) -> tuple[set[str], set[str]]:
+    """The names of the entries that lead a view, and of those that set its lag.
 
     A refitted table holds its board's past too. With `ever`, the leaders of the past count.
     """
     each = under_each(views_of(data, board), data.histories.read(board, newest=1)).values()
     readings = [now for s in each for span, now in s.shown if ever or span.end == s.day]
-    found = {rated.name: False for now in readings for rated in (now.open, now.closed)}
-    return found | {now.lag_since.name: True for now in readings if now.lag_since}
+    setters = {now.lag_since.name for now in readings if now.lag_since}
+    return setters | {rated.name for now in readings for rated in (now.open, now.closed)}, setters
