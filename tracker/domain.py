@@ -358,6 +358,7 @@ class Health:
     last_success: datetime | None
     last_change: datetime | None
     newest_data: date | None
+    starter_day: date | None  # of the starter figures that stand in for its boards
     problems: list[str]
     skipped: list[str]
 

@@ -26,6 +26,7 @@ from tests.support.world import (
     as_parquet,
     every,
 )
+from tracker.text import day as in_words
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
@@ -153,6 +154,17 @@ def test_events_come_from_history_and_keep_their_ids_and_dates(updated, invented
     with time_machine.travel(date.today() + timedelta(days=1)):
         updated("report")
     assert events(updated) == found
+
+
+def test_status_gives_the_dates_of_the_pages_and_the_starter_sites_failure(starter, recorded):
+    page = starter.page("status.html")
+    assert "cannot reach the mirror" in page
+    assert (
+        f"{in_words(date.fromisoformat(starter.json('gap', 'epoch/eci')['day']))} (starter)" in page
+    )
+    (health,) = (h for h in recorded.json("status", status=None) if h["source"] == "vbench")
+    days = [recorded.json("gap", f"vbench/{board}")["day"] for board in ("v1", "v2", "i2v")]
+    assert health["newest_data"] == max(days)
 
 
 @few_pages()

@@ -51,10 +51,9 @@ def waiting(queries: Queries, sources: Mapping[str, Source], visible: Boards) ->
         is_barred = d.kind == "rollback" or (d.kind == "link" and not is_known_host(d.served))
         until = None if is_disputed or is_barred else d.since + WAIT
         start = "Disputed" if is_disputed else "In doubt"
-        end = "until that is settled" + (f", by {day(until)}" if until else "")
-        held = (
-            "It is left out" if d.board and not d.holds_snapshot else "What it said before counts"
-        )
+        held = "We leave that score out" if d.board else "We keep the earlier value"
+        held = "We keep the earlier table" if d.holds_snapshot or d.kind == "rollback" else held
+        end = "until this is settled" + (f", by {day(until)}" if until else "")
         line = f"{start} since {day(d.since)}: {sources[d.source].title} {d.text}. {held} {end}."
         boards = [board for board in d.boards if board in visible]
         about = (d.source, d.file, d.kind, d.name, d.subject, d.board, boards, d.spared)

@@ -28,8 +28,7 @@ def health(
     for name, source in notices.sources.items():
         if name != local.SOURCE.name:
             own = [s for s in boards.stored.values() if s.board.source == name]
-            days = {stored: day(stored) for stored in own if not stored.board.starter}
-            found[name] = _health(queries, source, days, notices)
+            found[name] = _health(queries, source, {s: day(s) for s in own}, notices)
     return found
 
 
@@ -37,6 +36,7 @@ def _health(
     queries: Queries, source: Source, days: dict[StoredBoard, date], notices: Notices
 ) -> Health:
     attempts, today = queries.attempts(source.name), notices.today
+    starter_days = [days.pop(stored) for stored in list(days) if stored.board.starter]
     newest = max(days.values(), default=attempts.newest_day)
     changed = max((stored.last_day for stored in days), default=attempts.newest_day)
     doubts = [doubt for doubt in notices.doubts if doubt.source == source.name and doubt.is_loud]
@@ -71,6 +71,7 @@ def _health(
         last_success=attempts.succeeded_at,
         last_change=attempts.changed_at,
         newest_data=newest,
+        starter_day=max(starter_days, default=None),
         problems=[] if state in ("off", "retired") else [*attempts.problems, *held, *frozen],
         skipped=[*attempts.skipped, *gone],
     )

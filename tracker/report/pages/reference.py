@@ -23,12 +23,11 @@ def write(site: Site, figures: SiteFigures) -> None:
     example = index.current and site.drawing("example", trends.scores(index), [index.board], csv)
     site.page("method.html", index=index, example=example, cover_days=COVER.days, breaks=breaks)
     stored = figures.stored.values()
-    fetched = [s for s in stored if not s.board.starter]
     used = {s.board.source for s in stored}
     site.page(
         "sources.html",
         used=[s for name, s in sources.items() if name in used or name in health],
-        newest={s.board.source: s.last_day for s in sorted(fetched, key=lambda s: s.last_day)}
+        newest={s.board.source: s.last_day for s in sorted(stored, key=lambda s: s.last_day)}
         | {name: found.newest_data for name, found in health.items()},
         external=[s.board for s in stored if s.board.publisher],
     )
