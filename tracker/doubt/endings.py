@@ -42,7 +42,9 @@ def settle(run: Run) -> None:
         if doubt.field or not doubt.subject:
             doubt.subject = others.subject(doubt, file)
         opinions = list(others.opinions(doubt, file))
-        is_contradicted = any(not agrees and at > doubt.since for agrees, at in opinions)
+        against = [at for agrees, at in opinions if at and not agrees]
+        was_disputed = doubt.state == State.DISPUTED
+        is_contradicted = any(was_disputed or doubt.since < at <= run.now for at in against)
         # Upstream must still be serving it.
         is_due = file.id in run.served and run.has_stood(doubt.since, WAIT)
         is_barred = doubt.kind == "rollback" or (
@@ -82,9 +84,8 @@ class _Others:
 
     def __init__(self, run: Run) -> None:
         self._data = dataset(run, held=[State.WITHDRAWN]).public
-        self._served_at: dict[str, str] = {}
-        for file in sorted(run.session.exec(select(File)), key=lambda file: file.served_at):
-            self._served_at[file.source] = file.served_at if file.served_at <= run.now else ""
+        files = sorted(run.session.exec(select(File)), key=lambda file: file.served_at)
+        self._served_at = {file.source: file.served_at for file in files}
 
     @cached_property
     def catalog(self) -> Catalog:

@@ -39,15 +39,17 @@ def surprises(
 ) -> list[Doubt]:
     """`is_first` if the source has given nothing yet. Only the order of trust judges it then."""
     stored = [seen for seen in data.queries.sightings([file.source]) if seen.file == file.name]
-    before = _newest(claims.without_defaults(stored))
+    before = _by_name(claims.without_defaults(stored))
     start = min((seen.first_day for seen in stored), default=day)
     served = claims.without_defaults([s for table in tables for s in _served(file, day, table)])
     found: dict[tuple[str, str, str], Doubt] = {}
-    for name, own in _newest(served).items():
-        known = before.get(name, [])
-        for seen in (seen for seen in own if all(seen.listing != k.listing for k in known)):
-            former = known or ([] if is_first else _under_other_names(data.catalogs.main, seen))
-            is_recent = all(start < s.first_day >= seen.last_day - WAIT for s in former)
+    for name, own in _by_name(served).items():
+        known = [seen.listing for seen in _newest(before.get(name, []))]
+        for seen in (seen for seen in _newest(own) if seen.listing not in known):
+            former = before.get(name) or (
+                [] if is_first else _under_other_names(data.catalogs.main, seen)
+            )
+            is_recent = all(start < s.first_day >= seen.last_day - WAIT for s in _newest(former))
             for doubt in _of_listing(data, seen, former, is_first):
                 # A source may take back at once the weights that it alone has just reported.
                 if not (doubt.now == Side.CLOSED and is_recent and _is_alone(data, seen)):
@@ -71,13 +73,16 @@ def _served(file: File, day: date, table: Table) -> Iterator[Sighting]:
         yield Sighting(file.source, file.name, Listing.of(row), first, last)
 
 
-def _newest(sightings: Sequence[Sighting]) -> dict[str, list[Sighting]]:
-    """What is said under each name on the last day that has it."""
-    found: dict[str, list[Sighting]] = defaultdict(list)
+def _by_name(sightings: Sequence[Sighting]) -> dict[str, list[Sighting]]:
+    found = defaultdict(list)
     for seen in sorted(sightings, key=claims.recency, reverse=True):
-        if not (own := found[seen.listing.name]) or own[0].last_day == seen.last_day:
-            own.append(seen)
+        found[seen.listing.name].append(seen)
     return found
+
+
+def _newest(sightings: Sequence[Sighting]) -> list[Sighting]:
+    last_day = max((seen.last_day for seen in sightings), default=None)
+    return [seen for seen in sightings if seen.last_day == last_day]
 
 
 def _first_day(doubt: Doubt, served: Sequence[Sighting]) -> date:
@@ -90,13 +95,19 @@ def _first_day(doubt: Doubt, served: Sequence[Sighting]) -> date:
 
 
 def _under_other_names(catalog: Catalog, seen: Sighting) -> list[Sighting]:
-    own = [s for s in catalog.sightings(catalog.key(seen.listing.name)) if s[:2] == seen[:2]]
-    return [s for s in own if s.last_day == max(other.last_day for other in own)]
+    return [s for s in catalog.sightings(catalog.key(seen.listing.name)) if s[:2] == seen[:2]]
 
 
 def _is_alone(data: Dataset, seen: Sighting) -> bool:
     said = data.catalogs.main.claims(data.catalogs.main.key(seen.listing.name))
     return all(claim.origin == seen.source for claim in said if claim.value is Side.OPEN)
+
+
+def _is_anothers(data: Dataset, name: str, link: str) -> bool:
+    """Such a link would join the two models."""
+    catalog = data.catalogs.main
+    owner = catalog.key(hub.repository(link))
+    return catalog.knows(owner) and owner != catalog.key(name)
 
 
 def _of_listing(
@@ -105,18 +116,27 @@ def _of_listing(
     name, curated, row = seen.listing.name, data.catalogs.curated, seen.listing.as_row()
     for kind, text in TEXTS.items():
         field = field_of(fact := FACT_OF.get(kind, kind))
-        served, texts = row.get(field, ""), [s.listing.as_row().get(field, "") for s in former]
-        if served in (texts or [""]) or (is_first and not former and kind != "link"):
+        texts = {s: s.listing.as_row().get(field, "") for s in former}
+        served, last = row.get(field, ""), [texts[s] for s in _newest(former)] or [""]
+        if served in last or (is_first and not former and kind != "link"):
             continue
         now = value_of(fact, seen.source, served, curated)
-        said = {t: value for t in texts if (value := value_of(fact, seen.source, t, curated))}
-        kept, was = next(iter(said.items()), (next(iter(texts), ""), None))
-        if not now:  # a licence, size or link that is no longer given is no loss: the last stays
-            is_odd = bool(said) and kind in ("side", "date")
+        # A blank in between does not make the next value a first one.
+        values = {s: v for s in former if (v := value_of(fact, seen.source, texts[s], curated))}
+        said = {texts[s]: values[s] for s in _newest(list(values))}
+        kept, was = next(iter(said.items()), (last[0], None))
+        if not now:  # a size or link that is no longer given is no loss, as the last one stays
+            is_lost = kind in ("side", "date") or (kind, claims.side(seen)) == (
+                "licence",
+                Side.OPEN,
+            )
+            is_odd = is_lost and any(texts[s] in last for s in values)
         elif said:
             is_odd = all(differ(fact, value, now) for value in said.values())
         elif kind == "link":
-            is_odd = not hub.is_known_host(served)
+            is_odd = not hub.is_known_host(served) or bool(
+                former and _is_anothers(data, name, served)
+            )
         else:
             is_odd = bool(was := _flattered(data.catalogs.main, seen, fact, now))
         if is_odd:

@@ -21,7 +21,8 @@ Figure = tuple[tuple[str, ...], object]  # the keys of the models that it names,
 
 def weigh(run: Run) -> None:
     """Notes the headline boards that each doubt would move, and the views that it spares."""
-    if not (doubts := [doubt for doubt, _ in ledger.standing(run.session)]):
+    # One of release 1.1.0 holds nothing that is stored, and keeps the boards that it had.
+    if not (doubts := [doubt for doubt, _ in ledger.standing(run.session) if doubt.first_fetch]):
         return
     counted, believed = dataset(run), dataset(run, held=[State.WITHDRAWN])
     for doubt in doubts:
@@ -36,9 +37,11 @@ def weigh(run: Run) -> None:
         blamed = {limits: _blamed(near, was[limits] ^ now[limits]) for limits in was}
         for doubt in doubts:
             spared = [limits for limits, some in blamed.items() if doubt not in some]
-            # An older file is not stored, so nothing can show that it would move no figure.
-            if len(spared) < len(blamed) or (doubt.kind, doubt.name) == ("rollback", board.name):
+            if len(spared) < len(blamed):
                 doubt.boards, doubt.spared = [*doubt.boards, board.name], doubt.spared + spared
+            # An older file is not stored, so nothing can show that it would spare a figure.
+            elif (doubt.kind, doubt.name) == ("rollback", board.name):
+                doubt.boards = [board.name]
     run.session.commit()
 
 

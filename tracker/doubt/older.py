@@ -12,7 +12,9 @@ from tracker.store.tables import Doubt, Fetch
 CORRECTED_ROWS = 2
 
 
-def find(queries: Queries, fetch: Fetch, tables: Sequence[Table], was_served: bool) -> list[Doubt]:
+def find(
+    queries: Queries, as_stored: Queries, fetch: Fetch, tables: Sequence[Table], was_served: bool
+) -> list[Doubt]:
     """No doubts unless the whole file is older. `was_served` if these very bytes came before."""
     doubts, rated = [], [table for table in tables if table.part.boards]
     for table in rated:
@@ -20,8 +22,8 @@ def find(queries: Queries, fetch: Fetch, tables: Sequence[Table], was_served: bo
         if "day" in table.part.needed:
             days = _of_history(queries, board, table)
         else:
-            days = _of_table(queries, board, table, fetch, was_served)
-        if days:
+            days = _of_table(queries, board, table, was_served)
+        if days and not corrected(as_stored, board, served_rows(table.rows), fetch.day):
             text, (was, now) = "serves older data than it did before", days
             doubt = Doubt(kind="rollback", name=board.name, text=text, was=was, now=now)
             doubts.append(doubt.sqlmodel_update({"served": fetch.checksum}))
@@ -37,7 +39,7 @@ def _of_history(queries: Queries, board: Board, table: Table) -> tuple[str, str]
 
 
 def _of_table(
-    queries: Queries, board: Board, table: Table, fetch: Fetch, was_served: bool
+    queries: Queries, board: Board, table: Table, was_served: bool
 ) -> tuple[str, str] | None:
     """Whether a table of dated models lacks its newest ones because it is an older table."""
     if not ("released" in table.rows.columns and (stored := queries.snapshots(board.name, 1))):
@@ -50,20 +52,18 @@ def _of_table(
     cut = min(row.score * board.sign for row in new)
     missed = [row.listing.released for row in gone if row.score * board.sign >= cut]
     newer = [released for released in missed if released > newest]
-    if not newer or is_correction(queries, board, old, new, fetch.day):
-        return None
     is_refit = sum((row.name, row.score) in scores for row in old) * 2 < len(old) - len(gone)
     is_older = was_served or (len(newer) > 1 and (is_refit or len(newer) * 2 > len(missed)))
-    return (max(newer), newest) if is_older else None
+    return (max(newer), newest) if newer and is_older else None
 
 
-def is_correction(
-    queries: Queries, board: Board, old: Sequence[Row], new: Sequence[Row], day: date
-) -> bool:
-    """Whether a refitted table only lacks a row or two that it gained in the last days."""
+def corrected(as_stored: Queries, board: Board, new: Sequence[Row], day: date) -> set[str]:
+    """The row or two that a refitted table has lately gained, if it now lacks them and no more."""
+    stored = as_stored.snapshots(board.name, 1) if board.refitted else []
+    old = [row for snapshot in stored for row in stored_rows(as_stored, board, snapshot)]
     before, after = ({(row.name, row.score) for row in rows} for rows in (old, new))
     gone = {name for name, _ in before - after}
-    if not (board.refitted and after < before and len(gone) <= CORRECTED_ROWS):
-        return False
-    added = (queries.added_on(board.name, name) for name in gone)
-    return all(first and day - first <= WAIT for first in added)
+    if not (after < before and len(gone) <= CORRECTED_ROWS):
+        return set()
+    added = (as_stored.added_on(board.name, name) for name in gone)
+    return gone if all(first and day - first <= WAIT for first in added) else set()

@@ -47,10 +47,15 @@ def served_rows(frame: pl.DataFrame) -> list[Row]:
 
 
 class Pairs:
-    """Rows pair by name, or else by the model's `key`."""
+    """Rows pair by name, or else by the model's `key`, or with an `earlier` row of their name."""
 
     def __init__(
-        self, board: Board, old: Sequence[Row], new: Sequence[Row], key: Callable[[str], str]
+        self,
+        board: Board,
+        old: Sequence[Row],
+        new: Sequence[Row],
+        key: Callable[[str], str],
+        earlier: Callable[[], Sequence[Row]],
     ) -> None:
         self.board, self.old, self.new = board, old, new
         self.pairs, self.come = _paired(old, new, lambda row: row.listing[:2])
@@ -61,6 +66,9 @@ class Pairs:
             self.pairs += renamed
             self.gone = [row for row in self.gone if all(row.name != o.name for o, _ in renamed)]
         scores = [(one.score, other.score) for one, other in self.pairs]
+        if self.come:
+            returned, self.come = _paired(earlier(), self.come, lambda row: row.listing[:2])
+            self.pairs += returned
         # Whether the table was worked out anew, and not changed in a cell or two.
         self.is_refit = sum(one != other for one, other in scores) * 2 > len(scores)
         middle = median(abs(row.score) for row in old)

@@ -1,16 +1,25 @@
 """Finds the surprises among a board's scores: leaps, leaders that vanish, and a new scale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import polars as pl
 
 from tracker.analysis.breaks import MIN_MODELS
 from tracker.catalog.catalog import Catalog
-from tracker.domain import MAX_NUMBER, PERCENT, SCORE, Board, Dated, Listing, Sighting, Snapshot
-from tracker.doubt.older import is_correction
+from tracker.domain import (
+    LISTING,
+    MAX_NUMBER,
+    PERCENT,
+    SCORE,
+    Board,
+    Dated,
+    Sighting,
+    Snapshot,
+)
+from tracker.doubt.older import corrected
 from tracker.doubt.pairs import Pairs, Row, served_rows, stored_rows
 from tracker.doubt.reading import leaders, views_of
 from tracker.figures.dataset import Dataset
@@ -20,6 +29,7 @@ from tracker.store.queries import Queries
 from tracker.store.tables import Doubt
 
 WIDER = 4  # intervals narrow as evidence comes in
+RECENT = 20  # snapshots
 TOP_ROWS = 20  # some of Arena's days hold no more
 EARLIER_DAYS = 31  # by which a model's first appearance may move
 AHEAD_DAYS = 365  # no model has been alone at its level for so long before it was rated
@@ -28,12 +38,12 @@ AHEAD_DAYS = 365  # no model has been alone at its level for so long before it w
 class Comparison:
     """One board as it counts, against a download of its `file`."""
 
-    def __init__(self, data: Dataset, file: str, board: Board, live: Sequence[Doubt]) -> None:
-        self._data, self._file, self._board, self.is_refit = data, file, board, False
-        self._standing = [d for d in live if d.board == board.name and not d.ended_at]
+    def __init__(self, data: Dataset, as_stored: Queries, file: str, board: Board) -> None:
+        self._data, self._as_stored, self._file, self._board = data, as_stored, file, board
         self._leaders = cache(partial(leaders, data, board))
+        self.is_refit = False
 
-    def doubts(self, table: Table, as_stored: Queries, is_reset: bool) -> list[Doubt]:
+    def doubts(self, table: Table, live: Sequence[Doubt], is_reset: bool) -> list[Doubt]:
         """`is_reset` if the guards have let in a loss of many rows."""
         board, served = self._board, table.rows.filter(board=self._board.name)
         days, last = served["day"].unique(), self._data.queries.snapshots(board.name, 2)
@@ -41,39 +51,55 @@ class Comparison:
         # Scores do not compare across a new scale that the source declares.
         if not (before and before.entries and before.scale == table.part.scale):
             return []
-        if is_reset:  # it is recorded, so that pages can mark the break
+        is_past = pl.col("day") < str(before.day)
+        found = list(self._of_new_days(served.filter(~is_past), before, is_reset))
+        if is_reset and len(days) == 1:  # it is recorded, so that pages can mark the break
             was, now = len(before.entries), served.height
             text = f"cut the rows from {was:,} to {now:,}"
             reset = self._doubt("reset", board.name, text, was, now, state=State.STOOD)
-            return [reset] if len(days) == 1 else []
-        is_past = pl.col("day") < str(before.day)
-        found = list(self._of_newest_days(served.filter(~is_past), before))
+            return [reset] if self.is_refit else [reset, *found]
         if board.headline and not board.refitted:
-            found += self._of_past_days(served.filter(is_past), as_stored.snapshots(board.name))
+            waiting = [d for d in live if (d.kind, d.board) == ("rewrite", board.name)]
+            found += self._of_past_days(served.filter(is_past), waiting)
         return _as_spans(found)
 
-    def _of_newest_days(self, served: pl.DataFrame, before: Snapshot) -> Iterator[Doubt]:
-        """Goes back from the newest day for as long as something is amiss."""
-        old = stored_rows(self._data.queries, self._board, before)
-        names = {row.name for row in old}
-        # A row that was left out is no newcomer.
-        left_out = (d for d in self._standing if d.kind == "score" and d.name not in names)
-        old += [Row(Listing(d.name, d.kept), float(d.was), 0) for d in left_out if d.was != ""]
+    def _of_new_days(
+        self, served: pl.DataFrame, before: Snapshot, is_reset: bool
+    ) -> Iterator[Doubt]:
+        """The newest day first. What only an earlier day has is withdrawn already."""
+        old, newest = stored_rows(self._data.queries, self._board, before), None
+        waits = True
         for text in served["day"].unique().sort(descending=True):
             new, day = served_rows(served.filter(day=text)), date.fromisoformat(text)
-            if is_correction(self._data.queries, self._board, old, new, day):
-                return
-            pairs = Pairs(self._board, old, new, self._key)
+            pairs = Pairs(self._board, old, new, self._key, lambda: self._recent)
             self.is_refit |= pairs.is_refit
-            doubts = [*self._leaps(pairs), *self._losses(pairs), *self._newcomers(pairs)]
-            yield from (d.sqlmodel_update({"first_day": day, "last_day": day}) for d in doubts)
-            if not doubts:
-                return
+            doubts = [*self._leaps(pairs), *self._newcomers(pairs)]
+            # An absence that a later day has ended is history, and readings flag it.
+            if waits and not is_reset:
+                doubts += self._losses(pairs, corrected(self._as_stored, self._board, new, day))
+            newest = {(d.kind, d.name) for d in doubts} if newest is None else newest
+            waits = any(doubt.holds_snapshot for doubt in doubts)
+            for doubt in doubts:
+                doubt.first_day = doubt.last_day = day
+                doubt.state = (
+                    State.WAITING if (doubt.kind, doubt.name) in newest else State.WITHDRAWN
+                )
+            yield from doubts
 
-    def _of_past_days(self, served: pl.DataFrame, as_stored: Sequence[Snapshot]) -> Iterator[Doubt]:
+    @cached_property
+    def _recent(self) -> list[Row]:
+        """Each name's last row that counted, so that one that was absent or held is no newcomer."""
+        queries, board = self._data.queries, self._board
+        snapshots = queries.snapshots(board.name, RECENT)
+        entries = {
+            e[LISTING]: e for s in snapshots if s.scale == snapshots[-1].scale for e in s.entries
+        }
+        return stored_rows(queries, board, snapshots[-1]._replace(entries=[*entries.values()]))
+
+    def _of_past_days(self, served: pl.DataFrame, waiting: Sequence[Doubt]) -> Iterator[Doubt]:
         """A past day that now has a leap, or a model long before its arrival, waits."""
-        queries, stored = self._data.queries, {str(s.day): s.entries for s in as_stored}
-        waiting = [doubt for doubt in self._standing if doubt.kind == "rewrite"]
+        queries = self._data.queries
+        stored = {str(s.day): s.entries for s in self._as_stored.snapshots(self._board.name)}
         rewritten = {
             date.fromisoformat(text): served_rows(rows)
             for (text,), rows in served.partition_by("day", as_dict=True).items()
@@ -85,7 +111,7 @@ class Comparison:
         arrivals = {row.name: day for day, rows in counted.items() for row in rows}
         for day, new in sorted(rewritten.items()):
             old = counted.get(day)
-            leaps = self._leaps(Pairs(self._board, old, new, self._key)) if old else ()
+            leaps = self._leaps(Pairs(self._board, old, new, self._key, list)) if old else ()
             early = [r.name for r in new if (arrivals.get(r.name, day) - day).days > EARLIER_DAYS]
             for name in (*(leap.name for leap in leaps), *early):
                 text, kept = f"has rewritten the past of {name}", str(arrivals.get(name, day))
@@ -112,14 +138,10 @@ class Comparison:
             if abs(new.score - pairs.expected(old)) > slack or is_wider:
                 text = f"has moved the {'interval' if is_wider else 'score'} of {new.name} far"
                 led, _ = self._leaders(ever=True)
-                more = {
-                    "slack": slack,
-                    "kept": new.listing.variant,
-                    "holds_snapshot": old.name in led,
-                }
+                more = {"slack": slack, "holds_snapshot": old.name in led}
                 yield self._doubt("score", new.name, text, old.score, new.score, **more)
 
-    def _losses(self, pairs: Pairs) -> Iterator[Doubt]:
+    def _losses(self, pairs: Pairs, corrections: Collection[str]) -> Iterator[Doubt]:
         sign = self._board.sign
         cut = (
             min(row.score * sign for row in pairs.new)
@@ -131,7 +153,9 @@ class Comparison:
             # A refit drops weak models, some of which once led.
             led, setters = self._leaders(ever=not pairs.is_refit)
             keeps_date = old.name in setters and not (self._board.refitted and pairs.is_refit)
-            if old.name in led and not self._has_heir(pairs, old, keeps_date):
+            if old.name in led.difference(corrections) and not self._has_heir(
+                pairs, old, keeps_date
+            ):
                 text = f"no longer rates {old.name}"
                 yield self._doubt(
                     "vanished", old.name, text, "rated", "absent", holds_snapshot=True

@@ -141,14 +141,15 @@ def notices(
 ) -> Notices:
     last_days = {name: s.last_day for name, s in boards.stored.items() if not s.board.starter}
     attempts = {name: queries.attempts(name) for name in sources}
+    on = {name: source for name, source in sources.items() if source.is_on(settings)}
     return Notices(
         today=datetime.now(UTC).date(),
         sources=sources,
-        off=frozenset(name for name, source in sources.items() if not source.is_on(settings)),
+        off=frozenset(sources.keys() - on.keys()),
         tried_on={n: a.tried_at.date() for n, a in attempts.items() if a.tried_at and a.changed_at},
         files=[file for file in queries.files() if file.source in sources],
         last_days=last_days,
-        doubts=list(waiting(queries, sources, boards)),
+        doubts=list(waiting(queries, on, boards)),
         resets={
             d.name: f"Reset on {day(d.served_on)}: {sources[d.source].title} {d.text}. "
             "Its figures do not compare with those published before."

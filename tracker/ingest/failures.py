@@ -17,8 +17,9 @@ ACCEPT = "`gaptracker fetch --accept`"
 
 
 def _earlier(file: File, failure: Failure) -> Failure | None:
+    causes = RETIRED_AFTER if failure.cause in RETIRED_AFTER else [failure.cause]
     stored = (Failure(**found) for found in file.failures)
-    return next((f for f in stored if (f.part, f.cause) == (failure.part, failure.cause)), None)
+    return next((f for f in stored if f.part == failure.part and f.cause in causes), None)
 
 
 def _is_accepted(run: Run, file: File, failure: Failure) -> bool:
@@ -53,7 +54,10 @@ def note(run: Run, source: Source, file: File, failures: Sequence[Failure]) -> l
             may_accept = failure.cause == "missing" or not is_vital
             is_accepted = may_accept and _is_accepted(run, file, failure)
             file.retired = was_retired or is_due or is_accepted
-    file.failures = [failure._asdict() for failure in dated]
+    # An outage says nothing about a loss, whose days go on counting.
+    is_outage = any(failure.cause == "unreachable" for failure in failures)
+    losses = [stored for stored in file.failures if is_outage and stored["cause"] == "shrunk"]
+    file.failures = [*(failure._asdict() for failure in dated), *losses]
     if file.retired and not was_retired:
         log.info("%s: %s: retired. Its data stays, and it may return.", source.name, file.name)
     return [] if file.retired else [_in_words(failure, is_vital) for failure in dated]

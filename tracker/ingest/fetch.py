@@ -59,8 +59,8 @@ def _store(intake: Intake, gave: Served) -> dict[str, list[Failure]]:
     listed = [remote.name for remote in gave.listed or ()]
     # A file that never gave a row is no loss.
     expected = {*gave.source.required, *(name for name, file in files.items() if file.profiles)}
-    # An empty list is broken, and says nothing about any file.
-    missing = Failure("missing" if listed else "broken", "missing from the file list")
+    # An empty list is an outage, which says nothing about any file.
+    missing = Failure("missing" if listed else "unreachable", "missing from the file list")
     untried = Failure("unreachable", gave.problem)
     found: dict[str, list[Failure]] = {name: [] for name in files}
     for name in sorted({*expected, *listed}):

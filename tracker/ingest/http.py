@@ -58,7 +58,7 @@ class Client:
         self._settings = settings
         self._mirror = httpx.URL(settings.mirror) if settings.mirror else None
         self._loop = asyncio.Runner()
-        self.replied_on: date | None = None  # the day of the newest reply
+        self.replied_on: date | None = None  # the day of the newest reply, by its own word
         try:
             self._http = httpx.AsyncClient(
                 headers={"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"},
@@ -145,7 +145,7 @@ class Client:
         # One page's tag says nothing about the others.
         tag = reply.headers.get("ETag", "") if len(pages) == 1 else ""
         tag = tag if tag.isascii() else ""
-        return Download(remote.name, pages, day, tag, is_dated=not _is_ahead(reply.headers))
+        return Download(remote.name, pages, day, tag, _ahead(reply.headers))
 
     async def _get(
         self, source: Source, host: str, address: str, etag: str, room: int
@@ -161,7 +161,8 @@ class Client:
                     credentials = self._credentials(source) if url.host == host else {}
                 headers |= credentials
                 async with self._http.stream("GET", target, headers=headers) as reply:
-                    self.replied_on = max(self.replied_on or date.min, _day(reply.headers))
+                    said = _moment(reply.headers.get("Date", "")) or datetime.now(UTC)
+                    self.replied_on = max(self.replied_on or date.min, said.date())
                     if not reply.has_redirect_location:
                         return reply, await _read(reply, room) if reply.status_code == 200 else b""
                     url = url.join(reply.headers["Location"])
@@ -238,12 +239,12 @@ def _asked_wait(headers: httpx.Headers) -> float:
 def _day(headers: httpx.Headers) -> date:
     """A day from the future would stay the newest for ever, so it is not believed."""
     said = _moment(headers.get("Date", ""))
-    return (said if said and not _is_ahead(headers) else datetime.now(UTC)).date()
+    return (said if said and not _ahead(headers) else datetime.now(UTC)).date()
 
 
-def _is_ahead(headers: httpx.Headers) -> bool:
+def _ahead(headers: httpx.Headers) -> datetime | None:
     said = _moment(headers.get("Date", ""))
-    return said is not None and said > datetime.now(UTC) + CLOCK_LEEWAY
+    return said if said and said > datetime.now(UTC) + CLOCK_LEEWAY else None
 
 
 def _moment(text: str) -> datetime | None:

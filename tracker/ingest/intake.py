@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from tracker import clock
 from tracker.domain import Failure
 from tracker.errors import SourceError
 from tracker.ingest import failures, rows
@@ -69,13 +70,16 @@ class Intake:
                 file_id=file.id, url=url, fetched_at=run.now, day=download.day, checksum=checksum
             )
             session.add(fetch)
+        # Under a slow clock, a doubt's days would start too early.
+        if download.ahead_at and download.ahead_at.date() - download.day < clock.MOST_AHEAD:
+            fetch.fetched_at = download.ahead_at.isoformat()
         fetch.refused_parts = []
         checks = Checks(run.now, partial(failures.is_real, run, file), self.examine)
         loaded = load(session, run.settings, self.source, fetch, tables, checks)
         self.has_changed |= loaded.has_changed
         fetch.archived = archive.keep(raw, self.source.name, download.pages, checksum)
         # The file is not "unchanged" while a part stays refused, or if a slow clock cut it short.
-        is_done = not loaded.refusals and download.is_dated
+        is_done = not (loaded.refusals or download.ahead_at)
         file.checksum, file.etag = (checksum, download.etag) if is_done else ("", "")
         session.commit()
         index.write(session, raw)  # at once, so that a run that is cut short leaves no copy unnamed

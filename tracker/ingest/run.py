@@ -22,13 +22,17 @@ class Run:
     problems: dict[str, list[str]] = field(default_factory=dict)  # of each source that was tried
     accepted: set[int] = field(default_factory=set)  # doubts, by id
     served: set[int] = field(default_factory=set)  # the files that got in, or were unchanged
+    is_clock_sound: bool | None = None  # whether no reply was ahead of it; None before the first
 
     def note_reply(self, day: date | None) -> None:
-        self.newest_reply = max(filter(None, [self.newest_reply, day]), default=None)
+        if day:
+            today = date.fromisoformat(self.now[:10])
+            self.newest_reply = max(self.newest_reply or date.min, min(day, today))
+            self.is_clock_sound = self.is_clock_sound is not False and (day - today).days <= 1
 
     def since(self, before: str = "") -> str:
-        """When something began that holds in this run. A start in the future was a wrong clock."""
-        return min(before or self.now, self.now)
+        """When something began that holds in this run. A start in the future was a fast clock."""
+        return min(before, self.now) if before and self.is_clock_sound else before or self.now
 
     def has_stood(self, since: str, wait: timedelta) -> bool:
         # By the day, so that a daily run that starts a second early does not wait another.

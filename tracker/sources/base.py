@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, Literal
 
 from tracker.domain import Board
@@ -36,7 +36,9 @@ class Download:
     pages: Sequence[bytes] = field(repr=False)  # asyncio.run takes the repr of its result
     day: date  # from the reply's Date header
     etag: str = ""
-    is_dated: bool = True  # False if that header is ahead of our clock, which gave `day` instead
+    ahead_at: datetime | None = (
+        None  # that header, if it is ahead of the clock that then gave `day`
+    )
 
     @property
     def body(self) -> bytes:

@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlmodel import Session
 
 from tracker.store import archive, index, ledger
-from tracker.store.holds import HELD
+from tracker.store.holds import STANDING
 from tracker.store.tables import Doubt, Fetch
 
 NEWEST_COPIES = 7
@@ -36,7 +36,7 @@ def thin(session: Session, raw: Path, keeps_history: Mapping[str, bool]) -> None
 
 def _worth_keeping(copies: Sequence[Fetch], doubts: Sequence[Doubt], has_history: bool) -> set[int]:
     """The ids of the copies to keep. Beside one in doubt, the last that counts whole stays."""
-    waited = [range(d.first_fetch, d.last_fetch + 1) for d in doubts if d.state in HELD]
+    waited = [range(d.first_fetch, d.last_fetch + 1) for d in doubts if d.state in STANDING]
     whole = [f for f in copies if not (f.refused_parts or any(f.id in ids for ids in waited))]
     kept = [*copies[-1:], *whole[-1:]]
     if not has_history:

@@ -164,7 +164,7 @@ def _note_failures() -> None:
 def _set_held_copies_aside(connection: sa.Connection) -> None:
     """A held value was never stored, so such a copy must not be read again as if it counted.
 
-    The next fetch stores the file as served, and finds the same doubts, which keep their clocks.
+    The next fetch stores the file as served, and finds its doubts again.
     """
     held = (
         "SELECT fetch.id, held, refused_parts, profiles FROM fetch JOIN file ON file.id = file_id"
