@@ -1,15 +1,12 @@
 """The `status` command."""
 
-from typing import TYPE_CHECKING
-
 from typer import Exit
 
 from tracker.cli.common import Json, load_settings
 from tracker.errors import SourceError
 from tracker.output import print_json, print_table, say
 
-if TYPE_CHECKING:
-    from tracker.figures.doubts import Waiting
+DOUBT = ("source", "file", "kind", "name", "board", "boards", "was", "now", "since", "until")
 
 
 def status(as_json: Json = False) -> None:
@@ -21,9 +18,10 @@ def status(as_json: Json = False) -> None:
     with opened(load_settings(), private=True) as data:
         said, sources = data.notices, list(data.health.values())
     if as_json:
+        doubts = [{key: getattr(d, key) for key in (*DOUBT, "state", "line")} for d in said.doubts]
         print_json(
             [
-                asdict(h) | {"doubts": [_as_json(d) for d in said.doubts if d.source == h.source]}
+                asdict(h) | {"doubts": [d for d in doubts if d["source"] == h.source]}
                 for h in sources
             ]
         )
@@ -52,17 +50,13 @@ def status(as_json: Json = False) -> None:
                 (
                     *(d.source, d.kind, f"{d.name} on {d.board}" if d.board else d.name),
                     *(_short(d.was), _short(d.now)),
-                    d.until or ("disputed" if d.is_disputed else "not by time"),
+                    d.until or ("disputed" if d.state == "disputed" else "not by time"),
                     ", ".join(d.boards) or "no headline",
                 )
                 for d in said.doubts
             ]
             print_table([columns, *held])
     raise Exit(SourceError.exit_status if any(health.in_trouble for health in sources) else 0)
-
-
-def _as_json(doubt: "Waiting") -> dict[str, object]:
-    return {key: value for key, value in doubt._asdict().items() if key not in ("model", "spared")}
 
 
 def _short(value: str | float) -> str:

@@ -16,7 +16,7 @@ from tracker.ingest.run import Run
 from tracker.progress import log
 from tracker.sources import hub
 from tracker.store import ledger
-from tracker.store.holds import FACT_OF, State
+from tracker.store.holds import FACT_OF, State, is_barred
 from tracker.store.tables import Doubt, File
 
 STILL_LISTED = timedelta(days=30)  # some of Arena's days hold only the top
@@ -47,16 +47,14 @@ def settle(run: Run) -> None:
         is_contradicted = any(was_disputed or doubt.since < at <= run.now for at in against)
         # Upstream must still be serving it.
         is_due = file.id in run.served and run.has_stood(doubt.since, WAIT)
-        is_barred = doubt.kind == "rollback" or (
-            doubt.kind == "link" and not hub.is_known_host(doubt.served)
-        )
+        barred = is_barred(doubt.kind, doubt.served)
         # Sources go on saying "closed" after the weights are out, so that takes them all.
         enough = all if doubt.now == Side.CLOSED else any
         if opinions and enough(agrees for agrees, _ in opinions):
             _end(run, doubt, file, State.AGREED)
-        elif not (opinions or is_barred) and _is_mended(run, doubt, file):
+        elif not (opinions or barred) and _is_mended(run, doubt, file):
             _end(run, doubt, file, State.MENDED)
-        elif is_due and (is_barred or is_contradicted):
+        elif is_due and (barred or is_contradicted):
             doubt.state = State.DISPUTED
         elif is_due:
             _end(run, doubt, file, State.STOOD)
@@ -88,18 +86,14 @@ class _Others:
         self._served_at = {file.source: file.served_at for file in files}
 
     @cached_property
-    def catalog(self) -> Catalog:
-        return self._data.catalogs.main
-
-    @cached_property
     def _of_today(self) -> Catalog:
         seen = self._data.queries.sightings(self._data.sources)
         newest = {s[:2]: s.last_day for s in sorted(seen, key=lambda s: s.last_day)}
         current = [s for s in seen if newest[s[:2]] - s.last_day <= STILL_LISTED]
-        return Catalog(current, self.catalog.curated)
+        return Catalog(current, self._data.catalogs.curated)
 
     def subject(self, doubt: Doubt, file: File) -> str:
-        catalog, name = self.catalog, doubt.name
+        catalog, name = self._data.catalogs.main, doubt.name
         keys = sorted(catalog.keys()) if file.source == hub.SOURCE.name else []
         return next((key for key in keys if catalog.repository(key) == name), catalog.key(name))
 
@@ -118,10 +112,9 @@ class _Others:
             said = [c for c in catalog.claims(key) if c.fact == fact and c.origin != file.source]
             for origin in dict.fromkeys(claim.origin for claim in said if claim.origin != "name"):
                 values = [claim.value for claim in said if claim.origin == origin]
+                clear = [value for value in values if confirms(fact, value, value)]
                 enough = all if now is Side.CLOSED else any
                 if now and enough(confirms(fact, value, now) for value in values):
                     yield True, ""
-                elif any(
-                    confirms(fact, v, v) and (not now or differ(fact, v, now)) for v in values
-                ):
+                elif any(not now or differ(fact, value, now) for value in clear):
                     yield False, self._served_at.get(origin, "")

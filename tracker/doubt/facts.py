@@ -41,19 +41,20 @@ def surprises(
     stored = [seen for seen in data.queries.sightings([file.source]) if seen.file == file.name]
     before = _by_name(claims.without_defaults(stored))
     start = min((seen.first_day for seen in stored), default=day)
-    served = claims.without_defaults([s for table in tables for s in _served(file, day, table)])
+    listed = (_served(file, day, table) for table in tables if table.part.kind != "prices")
+    served = claims.without_defaults([seen for some in listed for seen in some])
     found: dict[tuple[str, str, str], Doubt] = {}
     for name, own in _by_name(served).items():
         known = [seen.listing for seen in _newest(before.get(name, []))]
         for seen in (seen for seen in _newest(own) if seen.listing not in known):
-            former = before.get(name) or (
-                [] if is_first else _under_other_names(data.catalogs.main, seen)
-            )
+            if not (former := before.get(name, [])) and not is_first:  # it may have been renamed
+                catalog = data.catalogs.main
+                former = [s for s in catalog.sightings(catalog.key(name)) if s[:2] == seen[:2]]
             is_recent = all(start < s.first_day >= seen.last_day - WAIT for s in _newest(former))
             for doubt in _of_listing(data, seen, former, is_first):
                 # A source may take back at once the weights that it alone has just reported.
                 if not (doubt.now == Side.CLOSED and is_recent and _is_alone(data, seen)):
-                    doubt.first_day, doubt.last_day = _first_day(doubt, served), seen.last_day
+                    doubt.first_day, doubt.last_day = _first_day(doubt, own), seen.last_day
                     found.setdefault((name, doubt.field, doubt.served), doubt)
     dates = {key: d for key, d in found.items() if d.kind == "date" and d.kept and d.served}
     for key, doubt in dates.items() if is_refit or len(dates) >= MANY_DATES else ():
@@ -63,8 +64,6 @@ def surprises(
 
 
 def _served(file: File, day: date, table: Table) -> Iterator[Sighting]:
-    if table.part.kind == "prices":
-        return
     rows = table.rows if table.part.boards else table.rows.with_columns(day=pl.lit(str(day)))
     fields = [name for name in rows.columns if name in FACTS or name in Listing._fields]
     days = rows.group_by(fields).agg(first=pl.min("day"), last=pl.max("day")).sort(fields)
@@ -85,17 +84,12 @@ def _newest(sightings: Sequence[Sighting]) -> list[Sighting]:
     return [seen for seen in sightings if seen.last_day == last_day]
 
 
-def _first_day(doubt: Doubt, served: Sequence[Sighting]) -> date:
+def _first_day(doubt: Doubt, own: Sequence[Sighting]) -> date:
     """Since when the file has said this, and nothing else."""
-    own = [seen for seen in served if seen.listing.name == doubt.name]
     same = [seen for seen in own if seen.listing.as_row().get(doubt.field, "") == doubt.served]
     last = max(seen.last_day for seen in same)
     ends = [seen.last_day + timedelta(1) for seen in own if seen not in same]
     return min(last, max([min(seen.first_day for seen in same), *ends]))
-
-
-def _under_other_names(catalog: Catalog, seen: Sighting) -> list[Sighting]:
-    return [s for s in catalog.sightings(catalog.key(seen.listing.name)) if s[:2] == seen[:2]]
 
 
 def _is_alone(data: Dataset, seen: Sighting) -> bool:
@@ -103,8 +97,8 @@ def _is_alone(data: Dataset, seen: Sighting) -> bool:
     return all(claim.origin == seen.source for claim in said if claim.value is Side.OPEN)
 
 
-def _is_anothers(data: Dataset, name: str, link: str) -> bool:
-    """Such a link would join the two models."""
+def _joins(data: Dataset, name: str, link: str) -> bool:
+    """Whether a link would join a model to another, whose repository it is."""
     catalog = data.catalogs.main
     owner = catalog.key(hub.repository(link))
     return catalog.knows(owner) and owner != catalog.key(name)
@@ -126,17 +120,14 @@ def _of_listing(
         said = {texts[s]: values[s] for s in _newest(list(values))}
         kept, was = next(iter(said.items()), (last[0], None))
         if not now:  # a size or link that is no longer given is no loss, as the last one stays
-            is_lost = kind in ("side", "date") or (kind, claims.side(seen)) == (
-                "licence",
-                Side.OPEN,
+            is_lost = (
+                claims.side(seen) is Side.OPEN if kind == "licence" else kind in ("side", "date")
             )
             is_odd = is_lost and any(texts[s] in last for s in values)
         elif said:
             is_odd = all(differ(fact, value, now) for value in said.values())
         elif kind == "link":
-            is_odd = not hub.is_known_host(served) or bool(
-                former and _is_anothers(data, name, served)
-            )
+            is_odd = not hub.is_known_host(served) or bool(former and _joins(data, name, served))
         else:
             is_odd = bool(was := _flattered(data.catalogs.main, seen, fact, now))
         if is_odd:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tracker.analysis.days import current_day
 from tracker.analysis.series import YEAR
-from tracker.domain import Board, Dated, History
+from tracker.domain import Board, Dated
 from tracker.doubt.reading import dataset, views_of
 from tracker.figures.choices import under_each
 from tracker.figures.dataset import Dataset
@@ -34,7 +34,7 @@ def weigh(run: Run) -> None:
             keys = {entrant.model.key for entrant in rated}
             near += [doubt for doubt in of_facts if doubt.subject in keys]
         was, now = (_figures(data, board) if near else {} for data in (counted, believed))
-        blamed = {limits: _blamed(near, was[limits] ^ now[limits]) for limits in was}
+        blamed = {k: _blamed(near, was[k] ^ now[k]) if was[k] != now[k] else [] for k in was}
         for doubt in doubts:
             spared = [limits for limits, some in blamed.items() if doubt not in some]
             if len(spared) < len(blamed):
@@ -47,8 +47,7 @@ def weigh(run: Run) -> None:
 
 def _blamed(doubts: list[Doubt], moved: set[Figure]) -> list[Doubt]:
     named = {key for keys, _ in moved for key in keys}
-    blamed = [doubt for doubt in doubts if doubt.subject in named or doubt.holds_snapshot]
-    return (blamed or doubts) if moved else []
+    return [d for d in doubts if d.subject in named or d.holds_snapshot] or doubts
 
 
 def report(run: Run) -> set[str]:
@@ -59,19 +58,21 @@ def report(run: Run) -> set[str]:
     for doubt in loud:
         log.warning("%s: %s: %s", doubt.source, doubt.file, doubt.line)
     if loud:
-        log.warning(
-            "`gaptracker status` lists what is in doubt. `gaptracker fetch --accept` lets that in."
-        )
+        log.warning("`gaptracker status` lists the doubts, and `fetch --accept` lets them in.")
     elif doubts:
-        log.info(
-            "in doubt, and moving no headline: %d. `gaptracker status` lists them.", len(doubts)
-        )
+        log.info("doubts that move no headline: %d. `gaptracker status` lists them.", len(doubts))
     return {doubt.source for doubt in loud}
 
 
 def _figures(data: Dataset, board: Board) -> dict[str, set[Figure]]:
     """The last year's readings, by the limits of their view."""
-    history = _with_todays_weights(data.for_board(board).histories.of(board))
+    history = data.for_board(board).histories.of(board)
+    # Weights that came after the board's current day would move its next reading.
+    today, entrants = Dated(current_day(history)), dict(history.entrants)
+    for id_, entrant in entrants.items():
+        if entrant.model.open_from and entrant.model.open_from > today:
+            entrants[id_] = entrant._replace(model=replace(entrant.model, open_from=today))
+    history = replace(history, entrants=entrants)
     found: dict[str, set[Figure]] = defaultdict(set)
     for view, series in under_each(views_of(data, board), history).items():
         figures = found[limits_of(board, view)]
@@ -81,14 +82,3 @@ def _figures(data: Dataset, board: Board) -> dict[str, set[Figure]]:
                 keys = tuple(r.model.key for r in (now.open, now.closed, now.lag_since) if r)
                 figures.add((keys, (view, span.start, now.gap_points, now.margin, now.lag_days)))
     return found
-
-
-def _with_todays_weights(history: History) -> History:
-    """Weights that came after a board's current day would move its next reading."""
-    today = Dated(current_day(history))
-    late = {
-        id_: entrant._replace(model=replace(entrant.model, open_from=today))
-        for id_, entrant in history.entrants.items()
-        if entrant.model.open_from and entrant.model.open_from > today
-    }
-    return replace(history, entrants=history.entrants | late)

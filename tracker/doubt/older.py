@@ -10,6 +10,7 @@ from tracker.store.queries import Queries
 from tracker.store.tables import Doubt, Fetch
 
 CORRECTED_ROWS = 2
+Days = tuple[str, str]  # the newest, before and now
 
 
 def find(
@@ -25,26 +26,24 @@ def find(
             days = _of_table(queries, board, table, was_served)
         if days and not corrected(as_stored, board, served_rows(table.rows), fetch.day):
             text, (was, now) = "serves older data than it did before", days
-            doubt = Doubt(kind="rollback", name=board.name, text=text, was=was, now=now)
-            doubts.append(doubt.sqlmodel_update({"served": fetch.checksum}))
+            doubts.append(Doubt(kind="rollback", name=board.name, text=text, was=was, now=now))
+            doubts[-1].served = fetch.checksum
     # Among many tables, one may really lose its newest rows.
     return doubts if len(doubts) >= min(2, len(rated)) else []
 
 
-def _of_history(queries: Queries, board: Board, table: Table) -> tuple[str, str] | None:
+def _of_history(queries: Queries, board: Board, table: Table) -> Days | None:
     """A newest day that has gone was withdrawn. Two are a rollback."""
     newest = str(table.rows["day"].max())
     lost = [str(s.day) for s in queries.snapshots(board.name, 2) if str(s.day) > newest]
     return (lost[-1], newest) if len(lost) > 1 and table.part.has_every_day else None
 
 
-def _of_table(
-    queries: Queries, board: Board, table: Table, was_served: bool
-) -> tuple[str, str] | None:
+def _of_table(queries: Queries, board: Board, table: Table, was_served: bool) -> Days | None:
     """Whether a table of dated models lacks its newest ones because it is an older table."""
     if not ("released" in table.rows.columns and (stored := queries.snapshots(board.name, 1))):
         return None
-    old, newest = stored_rows(queries, board, stored[0]), str(table.rows["released"].max())
+    old, newest = stored_rows(queries, board, stored[0].entries), str(table.rows["released"].max())
     new = served_rows(table.rows)
     scores, names = {(row.name, row.score) for row in new}, {row.name for row in new}
     gone = [row for row in old if row.name not in names]
@@ -60,7 +59,7 @@ def _of_table(
 def corrected(as_stored: Queries, board: Board, new: Sequence[Row], day: date) -> set[str]:
     """The row or two that a refitted table has lately gained, if it now lacks them and no more."""
     stored = as_stored.snapshots(board.name, 1) if board.refitted else []
-    old = [row for snapshot in stored for row in stored_rows(as_stored, board, snapshot)]
+    old = stored_rows(as_stored, board, stored[0].entries) if stored else []
     before, after = ({(row.name, row.score) for row in rows} for rows in (old, new))
     gone = {name for name, _ in before - after}
     if not (after < before and len(gone) <= CORRECTED_ROWS):

@@ -1,14 +1,14 @@
 """Sets each row of a board's new snapshot beside its former self, on one scale."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
 import polars as pl
 
 from tracker.analysis import breaks
-from tracker.domain import ELO, PERCENT, Board, Listing, Snapshot
+from tracker.domain import ELO, PERCENT, Board, Entry, Listing
 from tracker.store.queries import Queries
 
 # What a refit may add to the half of a score's interval. Arena's leaders have moved by up to 25
@@ -20,44 +20,41 @@ OTHER_DRIFT = 0.02  # of the median score
 class Row(NamedTuple):
     listing: Listing
     score: float
-    margin: float  # half its interval
-
-    @classmethod
-    def of(cls, listing: Listing, score: float, low: float | None, high: float | None) -> "Row":
-        return cls(listing, score, 0 if low is None or high is None else (high - low) / 2)
+    low: float | None
+    high: float | None
 
     @property
     def name(self) -> str:
         return self.listing.name
 
+    @property
+    def margin(self) -> float:
+        return 0 if self.low is None or self.high is None else (self.high - self.low) / 2
 
-def stored_rows(queries: Queries, board: Board, snapshot: Snapshot) -> list[Row]:
+
+Rows = Sequence[Row]
+Key = Callable[[str], str]
+Past = Callable[[], Rows]  # read only if there is a newcomer
+
+
+def stored_rows(queries: Queries, board: Board, entries: Iterable[Entry]) -> list[Row]:
     listings = queries.listings(board.source)
-    return [
-        Row.of(listings[id_], score, low, high) for id_, score, low, high, _ in snapshot.entries
-    ]
+    return [Row(listings[id_], score, low, high) for id_, score, low, high, _ in entries]
 
 
 def served_rows(frame: pl.DataFrame) -> list[Row]:
     own = [name for name in Listing._fields if name in frame.columns]
     return [
-        Row.of(Listing(**dict(zip(own, texts, strict=True))), score, low, high)
+        Row(Listing(**dict(zip(own, texts, strict=True))), score, low, high)
         for score, low, high, *texts in frame.select("score", "low", "high", *own).iter_rows()
     ]
 
 
 class Pairs:
-    """Rows pair by name, or else by the model's `key`, or with an `earlier` row of their name."""
+    """Rows pair by name, or else by the model's `key`, or with a `past` row of their name."""
 
-    def __init__(
-        self,
-        board: Board,
-        old: Sequence[Row],
-        new: Sequence[Row],
-        key: Callable[[str], str],
-        earlier: Callable[[], Sequence[Row]],
-    ) -> None:
-        self.board, self.old, self.new = board, old, new
+    def __init__(self, board: Board, old: Rows, new: Rows, key: Key, past: Past) -> None:
+        self.old, self.new = old, new
         self.pairs, self.come = _paired(old, new, lambda row: row.listing[:2])
         names = {row.name for row in new}
         self.gone = [row for row in old if row.name not in names]
@@ -67,7 +64,7 @@ class Pairs:
             self.gone = [row for row in self.gone if all(row.name != o.name for o, _ in renamed)]
         scores = [(one.score, other.score) for one, other in self.pairs]
         if self.come:
-            returned, self.come = _paired(earlier(), self.come, lambda row: row.listing[:2])
+            returned, self.come = _paired(past(), self.come, lambda row: row.listing[:2])
             self.pairs += returned
         # Whether the table was worked out anew, and not changed in a cell or two.
         self.is_refit = sum(one != other for one, other in scores) * 2 > len(scores)
@@ -91,8 +88,8 @@ class Pairs:
 
 
 def _paired(
-    old: Sequence[Row], new: Sequence[Row], by: Callable[[Row], object]
-) -> tuple[list[tuple[Row, Row]], list[Row]]:
+    old: Rows, new: Rows, by: Callable[[Row], object]
+) -> tuple[list[tuple[Row, Row]], Rows]:
     """Each new row with the nearest old one that is alike, and then the new rows that have none."""
     alike = defaultdict(list)
     for row in old:

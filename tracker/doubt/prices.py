@@ -26,18 +26,13 @@ def surprises(data: Dataset, file: File, day: date, tables: Sequence[Table]) -> 
         for amount in PRICES if known else ():
             was, now = getattr(known, amount), getattr(price, amount)
             if was and now and not is_near(was, now, FACTOR if own else FACTOR_OF_OTHERS):
-                text = (
-                    f"gives {name} a price far {'above' if now > was else 'below'} the last known"
-                )
-                figures = {"was": was, "now": now, "slack": now / 2, "kept": amount}
-                yield Doubt(
-                    kind="price", name=name, text=text, first_day=day, last_day=day, **figures
-                )
+                way = "above" if now > was else "below"
+                text = f"gives {name} a price far {way} the last known"
+                doubt = Doubt(kind="price", name=name, text=text, was=was, now=now, slack=now / 2)
+                yield doubt.sqlmodel_update({"kept": amount, "first_day": day, "last_day": day})
                 break
 
 
 def of_others(data: Dataset, source: str, name: str) -> list[Price]:
     key = data.catalogs.main.key
-    return [
-        price for price in data.prices if price.source != source and key(price.name) == key(name)
-    ]
+    return [p for p in data.prices if p.source != source and key(p.name) == key(name)]

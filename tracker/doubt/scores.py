@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import cache, cached_property, partial
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -11,16 +12,14 @@ from tracker.analysis.breaks import MIN_MODELS
 from tracker.catalog.catalog import Catalog
 from tracker.domain import (
     LISTING,
-    MAX_NUMBER,
     PERCENT,
     SCORE,
     Board,
     Dated,
     Sighting,
-    Snapshot,
 )
 from tracker.doubt.older import corrected
-from tracker.doubt.pairs import Pairs, Row, served_rows, stored_rows
+from tracker.doubt.pairs import Pairs, Row, Rows, served_rows, stored_rows
 from tracker.doubt.reading import leaders, views_of
 from tracker.figures.dataset import Dataset
 from tracker.ingest.rows import Table
@@ -28,6 +27,7 @@ from tracker.store.holds import State
 from tracker.store.queries import Queries
 from tracker.store.tables import Doubt
 
+OF_WHOLE_SNAPSHOT = ("scale", "vanished", "rewrite")
 WIDER = 4  # intervals narrow as evidence comes in
 RECENT = 20  # snapshots
 TOP_ROWS = 20  # some of Arena's days hold no more
@@ -52,7 +52,8 @@ class Comparison:
         if not (before and before.entries and before.scale == table.part.scale):
             return []
         is_past = pl.col("day") < str(before.day)
-        found = list(self._of_new_days(served.filter(~is_past), before, is_reset))
+        old = stored_rows(self._data.queries, board, before.entries)
+        found = list(self._of_new_days(served.filter(~is_past), old, is_reset))
         if is_reset and len(days) == 1:  # it is recorded, so that pages can mark the break
             was, now = len(before.entries), served.height
             text = f"cut the rows from {was:,} to {now:,}"
@@ -63,12 +64,9 @@ class Comparison:
             found += self._of_past_days(served.filter(is_past), waiting)
         return _as_spans(found)
 
-    def _of_new_days(
-        self, served: pl.DataFrame, before: Snapshot, is_reset: bool
-    ) -> Iterator[Doubt]:
+    def _of_new_days(self, served: pl.DataFrame, old: Rows, is_reset: bool) -> Iterator[Doubt]:
         """The newest day first. What only an earlier day has is withdrawn already."""
-        old, newest = stored_rows(self._data.queries, self._board, before), None
-        waits = True
+        newest, waits = None, True
         for text in served["day"].unique().sort(descending=True):
             new, day = served_rows(served.filter(day=text)), date.fromisoformat(text)
             pairs = Pairs(self._board, old, new, self._key, lambda: self._recent)
@@ -81,9 +79,8 @@ class Comparison:
             waits = any(doubt.holds_snapshot for doubt in doubts)
             for doubt in doubts:
                 doubt.first_day = doubt.last_day = day
-                doubt.state = (
-                    State.WAITING if (doubt.kind, doubt.name) in newest else State.WITHDRAWN
-                )
+                if (doubt.kind, doubt.name) not in newest:
+                    doubt.state = State.WITHDRAWN
             yield from doubts
 
     @cached_property
@@ -91,10 +88,8 @@ class Comparison:
         """Each name's last row that counted, so that one that was absent or held is no newcomer."""
         queries, board = self._data.queries, self._board
         snapshots = queries.snapshots(board.name, RECENT)
-        entries = {
-            e[LISTING]: e for s in snapshots if s.scale == snapshots[-1].scale for e in s.entries
-        }
-        return stored_rows(queries, board, snapshots[-1]._replace(entries=[*entries.values()]))
+        alike = (s.entries for s in snapshots if s.scale == snapshots[-1].scale)
+        return stored_rows(queries, board, {e[LISTING]: e for e in chain(*alike)}.values())
 
     def _of_past_days(self, served: pl.DataFrame, waiting: Sequence[Doubt]) -> Iterator[Doubt]:
         """A past day that now has a leap, or a model long before its arrival, waits."""
@@ -107,31 +102,28 @@ class Comparison:
             or sorted(rows["score"]) != sorted(entry[SCORE] for entry in stored.get(text, ()))
         }
         snapshots = queries.snapshots(self._board.name) if rewritten else []
-        counted = {s.day: stored_rows(queries, self._board, s) for s in reversed(snapshots)}
+        counted = {s.day: stored_rows(queries, self._board, s.entries) for s in reversed(snapshots)}
         arrivals = {row.name: day for day, rows in counted.items() for row in rows}
         for day, new in sorted(rewritten.items()):
             old = counted.get(day)
             leaps = self._leaps(Pairs(self._board, old, new, self._key, list)) if old else ()
             early = [r.name for r in new if (arrivals.get(r.name, day) - day).days > EARLIER_DAYS]
             for name in (*(leap.name for leap in leaps), *early):
-                text, kept = f"has rewritten the past of {name}", str(arrivals.get(name, day))
-                span = {"first_day": day, "last_day": day, "holds_snapshot": True}
-                yield self._doubt(
-                    "rewrite", name, text, "published", "rewritten", kept=kept, **span
-                )
+                span = {"first_day": day, "last_day": day, "kept": str(arrivals.get(name, day))}
+                yield self._doubt("rewrite", name, f"rewrote the past of {name}", "", "", **span)
 
     def _key(self, name: str) -> str:
         return self._data.catalogs.of(self._board).key(name)
 
     def _doubt(self, kind: str, name: str, text: str, was: Any, now: Any, **more: Any) -> Doubt:
-        text, board = f"{text}, on {self._board.title}", self._board.name
-        return Doubt(kind=kind, name=name, text=text, board=board, was=was, now=now, **more)
+        text = f"{text}, on {self._board.title}"
+        more = {"board": self._board.name, "holds_snapshot": kind in OF_WHOLE_SNAPSHOT, **more}
+        return Doubt(kind=kind, name=name, text=text, was=was, now=now, **more)
 
     def _leaps(self, pairs: Pairs) -> Iterator[Doubt]:
         if pairs.is_rescaled:
-            more: dict[str, Any] = {"slack": abs(pairs.now - pairs.was) / 4, "holds_snapshot": True}
-            text = "has put the scores on another scale"
-            yield self._doubt("scale", self._board.name, text, pairs.was, pairs.now, **more)
+            text, slack = "has put the scores on another scale", abs(pairs.now - pairs.was) / 4
+            yield self._doubt("scale", self._board.name, text, pairs.was, pairs.now, slack=slack)
         for old, new in pairs.pairs:
             slack = pairs.slack(old)
             is_wider = not pairs.is_rescaled and 0 < WIDER * old.margin < new.margin - slack / 2
@@ -142,24 +134,16 @@ class Comparison:
                 yield self._doubt("score", new.name, text, old.score, new.score, **more)
 
     def _losses(self, pairs: Pairs, corrections: Collection[str]) -> Iterator[Doubt]:
-        sign = self._board.sign
-        cut = (
-            min(row.score * sign for row in pairs.new)
-            if len(pairs.new) >= TOP_ROWS
-            else -MAX_NUMBER
-        )
-        # A row is not missed if the table now ends above it.
-        for old in (row for row in pairs.gone if pairs.expected(row) * sign >= cut):
+        sign, last = self._board.sign, min(row.score * self._board.sign for row in pairs.new)
+        for old in (row for row in pairs.gone if row.name not in corrections):
+            if len(pairs.new) >= TOP_ROWS and pairs.expected(old) * sign < last:
+                continue  # the table now ends above it
             # A refit drops weak models, some of which once led.
             led, setters = self._leaders(ever=not pairs.is_refit)
             keeps_date = old.name in setters and not (self._board.refitted and pairs.is_refit)
-            if old.name in led.difference(corrections) and not self._has_heir(
-                pairs, old, keeps_date
-            ):
+            if old.name in led and not self._has_heir(pairs, old, keeps_date):
                 text = f"no longer rates {old.name}"
-                yield self._doubt(
-                    "vanished", old.name, text, "rated", "absent", holds_snapshot=True
-                )
+                yield self._doubt("vanished", old.name, text, "rated", "absent")
 
     def _has_heir(self, pairs: Pairs, old: Row, keeps_date: bool) -> bool:
         """Whether a new name has its score, and would take its place in every view."""
@@ -184,17 +168,15 @@ class Comparison:
             if new.score * sign - known[-1] > known[-1] - known[0]:
                 text = f"rates {new.name} far beyond every other model"
                 yield self._doubt("score", new.name, text, "", new.score, slack=pairs.slack(new))
-        dates = {
-            row: Dated.parse(row.listing.released).day for row in pairs.old if row.listing.released
-        }
+        dates = {r: Dated.parse(r.listing.released).day for r in pairs.old if r.listing.released}
         undated = [*pairs.come, *(new for old, new in pairs.pairs if old not in dates)]
         for new in (row for row in undated if row.listing.released and dates):
             level, day = new.score * sign - pairs.slack(new), new.listing.released
             peers = [dates[row] for row in dates if pairs.expected(row) * sign >= level]
             if (min(peers, default=max(dates.values())) - Dated.parse(day).day).days > AHEAD_DAYS:
                 text = f"dates {new.name} long before its peers"
-                doubt = self._doubt("date", new.name, text, "", day, field="released", served=day)
-                yield doubt.sqlmodel_update({"board": ""})
+                cell = {"board": "", "field": "released", "served": day}
+                yield self._doubt("date", new.name, text, "", day, **cell)
 
 
 def _as_spans(doubts: Sequence[Doubt]) -> list[Doubt]:

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 from tracker.analysis.views import View
 from tracker.domain import Board, Impossible, Model, Price
 from tracker.figures.boards import Boards
-from tracker.figures.doubts import Waiting, limits_of, waiting
+from tracker.figures.doubts import limits_of, waiting
 from tracker.settings import Settings
 from tracker.sources.base import Source
+from tracker.store.holds import Doubt, State
 from tracker.store.queries import FileState, Queries
 from tracker.text import day
 
@@ -38,7 +39,7 @@ class Notices:
     tried_on: Mapping[str, date]  # of each source that has given data
     files: Sequence[FileState]
     last_days: Mapping[str, date]  # of each fetched board
-    doubts: Sequence[Waiting]
+    doubts: Sequence[Doubt]
     resets: Mapping[str, str]  # by board, in words
     impossible: Sequence[Impossible]  # in the newest snapshot of a headline board
 
@@ -82,7 +83,7 @@ class Notices:
         """What is held of these models' facts, and of their scores on a board."""
         keys, boards = {model.key for model in models}, ("", board.name if board else "")
         own = [
-            d for d in self.doubts if d.model in keys and d.board in boards and d.kind != "price"
+            d for d in self.doubts if d.subject in keys and d.board in boards and d.kind != "price"
         ]
         return list(dict.fromkeys(notice for doubt in own for notice in _in_doubt([doubt])))
 
@@ -123,10 +124,10 @@ class Notices:
             yield Notice("stale", text)
 
 
-def _in_doubt(doubts: Sequence[Waiting]) -> list[Notice]:
+def _in_doubt(doubts: Sequence[Doubt]) -> list[Notice]:
     return [
-        *_one_line("in doubt", [doubt.line for doubt in doubts if not doubt.is_disputed]),
-        *_one_line("disputed", [doubt.line for doubt in doubts if doubt.is_disputed]),
+        *_one_line("in doubt", [doubt.line for doubt in doubts if doubt.state == State.WAITING]),
+        *_one_line("disputed", [doubt.line for doubt in doubts if doubt.state == State.DISPUTED]),
     ]
 
 

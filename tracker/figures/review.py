@@ -12,11 +12,11 @@ from tracker.catalog.catalog import Catalog
 from tracker.catalog.changes import is_outdated
 from tracker.catalog.curated import CURATED, USER
 from tracker.domain import FACTS, Board, History, Model
-from tracker.figures.doubts import Waiting
 from tracker.figures.gaps import Gaps
 from tracker.figures.histories import Histories
 from tracker.figures.views import PUBLISHED_VIEWS
 from tracker.progress import log
+from tracker.store.holds import Doubt, State
 from tracker.text import joined
 
 UNMATCHED = "No source lists this model of catalog.toml."
@@ -32,7 +32,7 @@ class Item(NamedTuple):
 def review(
     catalog: Catalog,
     summaries: Mapping[str, Summary],
-    doubts: Iterable[Waiting],
+    doubts: Iterable[Doubt],
     gaps: Gaps,
     histories: Histories,
 ) -> list[Item]:
@@ -50,7 +50,9 @@ def review(
                 undated[leader.model.name].append(name)
     return [
         *(
-            Item("disputed" if doubt.is_disputed else "in doubt", doubt.name, doubt.line)
+            Item(
+                "disputed" if doubt.state == State.DISPUTED else "in doubt", doubt.name, doubt.line
+            )
             for doubt in doubts
         ),
         *(_unknown_leader(catalog, name, boards) for name, boards in unknown.items()),

@@ -11,7 +11,6 @@ from sqlmodel import Session
 from tracker.domain import Health
 from tracker.errors import SourceError
 from tracker.figures.dataset import Dataset, opened
-from tracker.figures.doubts import Waiting
 from tracker.figures.events import events, stable_id
 from tracker.ingest.http import Client
 from tracker.match.matcher import matcher_of
@@ -20,6 +19,7 @@ from tracker.notify.subjects import Mark, leads, mark_of, watched
 from tracker.progress import log
 from tracker.settings import Settings
 from tracker.store import database, outbox
+from tracker.store.holds import Doubt
 
 PAUSE_SECONDS = 1  # Slack takes one message a second
 
@@ -86,7 +86,7 @@ def _of_sources(
             yield Message(str(uuid4()), messages.recovered(found), True)
 
 
-def _of_doubts(doubts: Iterable[Waiting]) -> Iterator[Message]:
+def _of_doubts(doubts: Iterable[Doubt]) -> Iterator[Message]:
     for doubt in (doubt for doubt in doubts if doubt.is_loud):
         id_ = stable_id("doubt", doubt.source, doubt.kind, doubt.name, str(doubt.since))
         yield Message(id_, doubt.line, True)

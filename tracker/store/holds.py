@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tracker.domain import LISTING, Change, Entry, Listing, Price, Sighting
+from tracker.sources.hub import is_known_host
 
 FACT_OF = {"date": "released", "size": "params_billions", "link": "weights_url"}  # by kind
 
@@ -24,6 +25,11 @@ class State(StrEnum):
 
 STANDING = (State.WAITING, State.DISPUTED)
 HELD = (*STANDING, State.WITHDRAWN)
+
+
+def is_barred(kind: str, served: str) -> bool:
+    """Whether time alone never admits it, even if nobody contradicts it."""
+    return kind == "rollback" or (kind == "link" and not is_known_host(served))
 
 
 class Doubt(NamedTuple):
@@ -51,6 +57,12 @@ class Doubt(NamedTuple):
     boards: list[str]
     spared: list[str]
     served_on: date  # the day of its first fetch
+    until: date | None = None  # while it stands, and if time can settle it
+    line: str = ""  # what a reader is told
+
+    @property
+    def is_loud(self) -> bool:
+        return bool(self.boards) and self.state == State.WAITING
 
     def covers(self, day: date) -> bool:
         return self.first_day <= day <= self.last_day
@@ -77,12 +89,8 @@ class Holds:
                 self._changes[d.source, d.file, d.name][fact] = change
 
     def on_snapshot(self, file: tuple[str, str], board: str, day: date, fetch: int) -> list[Doubt]:
-        return [
-            d
-            for d in self._by_file.get(file, ())
-            if d.covers(day)
-            and (d.field or (d.board == board and d.first_fetch <= fetch <= d.last_fetch))
-        ]
+        near = (d for d in self._by_file.get(file, ()) if d.board in ("", board) and d.covers(day))
+        return [d for d in near if d.field or (d.board and d.first_fetch <= fetch <= d.last_fetch)]
 
     def stand_ins(self, source: str, listings: dict[int, Listing]) -> dict[int, Listing]:
         """What counts in the place of each held listing, under the negative of its id."""

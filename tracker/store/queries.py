@@ -105,7 +105,7 @@ class Queries:
             " LEFT JOIN fetch ON fetch.id = first_fetch ORDER BY doubt.id"
         )
         return [
-            Doubt._make(DECODERS.get(f, _same)(v) for f, v in zip(Doubt._fields, row, strict=True))
+            Doubt(*(DECODERS.get(f, _same)(v) for f, v in zip(Doubt._fields, row, strict=False)))
             for row in rows
         ]
 
