@@ -22,7 +22,7 @@ from typing import NamedTuple
 import polars as pl
 
 from tests.conftest import UPSTREAM
-from tests.support.figures import dataset, headline, offers, readings
+from tests.support.figures import dataset, headline, offers, readings, scores
 from tests.support.server import Mirror
 from tests.support.tracker import Tracker
 from tests.support.world import ECI, World, arena_path, as_csv, as_json, as_parquet, as_zip
@@ -151,6 +151,7 @@ def tables(files):
 class Seen(NamedTuple):
     headlines: dict
     offers: set
+    scores: set  # as offers, but of every entry, and not only a model's best
     leaders: set
     is_loud: bool  # a headline says that something waits
     is_listed: bool  # `status` does
@@ -166,6 +167,7 @@ def seen(tracker):
         return Seen(
             headlines={where: headline(found) for where, found in series.items()},
             offers=offers(data),
+            scores=scores(data),
             leaders={rated.model.key for three in named for rated in three if rated},
             is_loud=is_failing or "in doubt" in kinds,
             is_listed=is_failing or bool(said.doubts),
@@ -174,16 +176,18 @@ def seen(tracker):
 
 
 def outcome(spoilt, status, before, after):
-    """The changed row's model may lose a figure. It must gain none, and no other may change."""
+    """The row's model may lose a figure. It must gain no untrue one, and no other may change."""
     keys = {data.key(name) for data in (before, after) for name in spoilt.names}
     newcomers = keys - {key for key, *_ in before.offers}
-    false = {offer for offer in after.offers - before.offers if offer[0] not in newcomers}
+    false = {
+        offer for offer in after.offers - before.offers - before.scores if offer[0] not in newcomers
+    }
     lost = {offer for offer in before.offers - after.offers if offer[0] not in keys}
     moved = {where[0] for where, _ in before.headlines.items() ^ after.headlines.items()}
     # Under another model's name, a row may give it a score much like its own.
-    scores = {offer[:2]: offer[2] for offer in before.offers if offer[1].endswith("score")}
+    best = {offer[:2]: offer[2] for offer in before.offers if offer[1].endswith("score")}
     is_near = false and all(
-        o[:2] in scores and 1 / ORDINARY["score"] <= o[2] / scores[o[:2]] <= ORDINARY["score"]
+        o[:2] in best and 1 / ORDINARY["score"] <= o[2] / best[o[:2]] <= ORDINARY["score"]
         for o in false
     )
     is_ordinary = spoilt.is_ordinary or (is_near and len(keys) > 1 and not lost)
@@ -193,7 +197,7 @@ def outcome(spoilt, status, before, after):
         return "within the thresholds" if is_ordinary else "WRONG", [*moved, *false, *lost][:3]
     if after.is_listed:
         return "held, and loud" if status else "held, and listed", ""
-    return "changed nothing" if before.offers == after.offers else "left a model out", ""
+    return "changed nothing" if before.offers == after.offers else "left an entry out", ""
 
 
 def run(tracker, mirror, cases, seed=1):

@@ -118,7 +118,13 @@ class Upstream:
         return fit
 
     def right(self, board):
-        return truth(self.published[board], 1 if board == INDEX else 3)
+        """A new licence is true at once, on a board that has not published since too."""
+        licences = {m.released: m.licence for m in self.llms + self.videos if m.is_open}
+        models = [
+            replace(m, licence=licences[m.released]) if m.is_open else m
+            for m in self.published[board]
+        ]
+        return truth(models, 1 if board == INDEX else 3)
 
     def files(self, rows, wrongly_open):
         files = World(self.llms, self.videos, ARENA_DAYS[-1:]).files()

@@ -65,3 +65,14 @@ def offers(data):
     for row in costs(history, catalog, data.prices, data.sources).rows:
         found |= {(row.model.key, "cost", row.rate.usd_per_second)} if row.rate else set()
     return found
+
+
+def scores(data):
+    boards = (
+        data.histories.read(data.boards[name], newest=1) for name in (roles.INDEX, roles.VIDEO)
+    )
+    return {
+        (history.entrants[id_].model.key, f"{history.board.name} score", score)
+        for history in boards
+        for id_, score, *_ in history.snapshots[-1].entries
+    }
