@@ -58,7 +58,7 @@ def report(run: Run) -> set[str]:
     for doubt in loud:
         log.warning("%s: %s: %s", doubt.source, doubt.file, doubt.line)
     if loud:
-        log.warning("`gaptracker status` lists the doubts, and `fetch --accept` lets them in.")
+        log.warning("`gaptracker status` lists what is in doubt. `fetch --accept` lets it in.")
     elif doubts:
         log.info("doubts that move no headline: %d. `gaptracker status` lists them.", len(doubts))
     return {doubt.source for doubt in loud}
