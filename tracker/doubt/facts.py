@@ -41,6 +41,8 @@ def surprises(
     stored = [seen for seen in data.queries.sightings([file.source]) if seen.file == file.name]
     before = _by_name(claims.without_defaults(stored))
     start = min((seen.first_day for seen in stored), default=day)
+    if is_first and not stored:  # only a link can surprise, and a large table has none
+        tables = [table for table in tables if "weights_url" in table.rows.columns]
     listed = (_served(file, day, table) for table in tables if table.part.kind != "prices")
     served = claims.without_defaults([seen for some in listed for seen in some])
     found: dict[tuple[str, str, str], Doubt] = {}
