@@ -17,7 +17,10 @@ from tests.support.serving import (
     MODELS_DEV,
     NEWCOMER,
     NEXT,
+    SECONDS,
+    SIZES,
     TEXT,
+    VBENCH,
     VIDEO,
     described,
     doubts,
@@ -47,9 +50,6 @@ from tests.support.world import (
     eci_rows,
 )
 
-SIZES = "epoch.ai/data/ai_models.zip"
-SECONDS = "openrouter.ai/api/v1/videos/models"
-VBENCH = "vchitect-vbench-leaderboard.hf.space/config"
 HUB = "huggingface.co/api/models/lab/River-1"
 LINKED = described(River1={"weights": [{"url": "https://huggingface.co/lab/River-1"}]})
 

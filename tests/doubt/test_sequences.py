@@ -11,6 +11,8 @@ from tests.support.serving import (
     INDEX,
     MODELS_DEV,
     NEXT,
+    SECONDS,
+    SIZES,
     VIDEO,
     described,
     doubts,
@@ -23,7 +25,6 @@ from tests.support.serving import (
 )
 from tests.support.world import DAY, LLMS, VIDEOS, Made, World, arena_rows, as_parquet
 
-SIZES, SECONDS = "epoch.ai/data/ai_models.zip", "openrouter.ai/api/v1/videos/models"
 LEAP = videos("Lake 1", index=170)
 
 

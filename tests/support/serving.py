@@ -24,6 +24,8 @@ from tests.support.world import (
 INDEX, CLIPS = "epoch/eci", "arena/text-to-video"
 TEXT, VIDEO = arena_path("text"), arena_path("text_to_video")
 MODELS_DEV, PRICES = "models.dev/catalog.json", "openrouter.ai/api/v1/models"
+SIZES, SECONDS = "epoch.ai/data/ai_models.zip", "openrouter.ai/api/v1/videos/models"
+VBENCH = "vchitect-vbench-leaderboard.hf.space/config"
 SOURCES = {"epoch.ai": "epoch", "huggingface.co": "arena", "models.dev": "models-dev"}
 GOOD = {INDEX: (15, 234), CLIPS: (60, 104), "arena/text": (45, 234)}
 LATEST = "SELECT board, name, label, score FROM latest_scores ORDER BY 1, 2"

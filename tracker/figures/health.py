@@ -33,10 +33,11 @@ def health(
 
 
 def _health(
-    queries: Queries, source: Source, days: dict[StoredBoard, date], notices: Notices
+    queries: Queries, source: Source, own: dict[StoredBoard, date], notices: Notices
 ) -> Health:
     attempts, today = queries.attempts(source.name), notices.today
-    starter_days = [days.pop(stored) for stored in list(days) if stored.board.starter]
+    days = {stored: day for stored, day in own.items() if not stored.board.starter}
+    starter_days = [day for stored, day in own.items() if stored.board.starter]
     newest = max(days.values(), default=attempts.newest_day)
     changed = max((stored.last_day for stored in days), default=attempts.newest_day)
     doubts = [doubt for doubt in notices.doubts if doubt.source == source.name and doubt.is_loud]
@@ -47,7 +48,8 @@ def _health(
     frozen = [
         f"{stored.board.name} has had no new data since {days[stored]}"
         for stored in watched
-        if is_stale(source, stored.last_day, today) and not notices.is_ours_to_blame(stored.board)
+        if is_stale(source, stored.last_day, today)
+        and not notices.may_lack_newer_data(stored.board)
     ]
     if not (watched or attempts.problems) and changed and is_stale(source, changed, today):
         frozen = [f"it has had no new data since {newest}"]

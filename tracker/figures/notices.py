@@ -87,7 +87,7 @@ class Notices:
         ]
         return list(dict.fromkeys(notice for doubt in own for notice in _in_doubt([doubt])))
 
-    def is_ours_to_blame(self, board: Board) -> bool:
+    def may_lack_newer_data(self, board: Board) -> bool:
         """Whether the publisher may well have newer data than the board shows."""
         return bool(self._failing(board)) or self._waits(board)
 

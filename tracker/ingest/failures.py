@@ -40,7 +40,10 @@ def is_real(run: Run, file: File, loss: Failure) -> bool:
 
 def note(run: Run, source: Source, file: File, failures: Sequence[Failure]) -> list[str]:
     """Replaces the file's failures, and returns them in words. A retired file has none to say."""
-    fed = ledger.boards_of(run.session, file) if failures else []
+    if not failures:
+        file.failures, file.retired = [], False
+        return []
+    fed = ledger.boards_of(run.session, file)
     # A source that has never answered may yet give a headline.
     is_vital = any(is_headline(name, run.settings) for name in fed or source.boards())
     dated, was_retired = [], file.retired

@@ -33,7 +33,7 @@ class Intake:
         return file
 
     def take(self, remote: Remote, download: Download | None) -> list[Failure]:
-        """Returns why the download, or any part of it, is refused. With none, it is unchanged."""
+        """Stores a download, and returns any refusals. An unchanged file has no download."""
         run, file, refusals = self.run, self.file(remote.name), []
         run.session.commit()  # the record outlives a refusal
         try:
